@@ -1,0 +1,58 @@
+import { zoneRules } from "./zones";
+
+export const HOUR = 3600;
+
+/** How a dataset stores times. It is fixed with the first rows. "Stored seconds" count from 1970 at `offset`. */
+export interface Clock {
+  zone: string;
+  /** Seconds added to UTC: the zone's offset if it has no summer time, otherwise 0. */
+  offset: number;
+  /** Seconds by which the zone's hours begin before stored hours, as in Adelaide. */
+  hourShift: number;
+}
+
+export const utcClock: Clock = { zone: "UTC", offset: 0, hourShift: 0 };
+
+export function clockFor(zone: string, nowMs: number = Date.now()): Clock {
+  const rules = zoneRules(zone);
+  const year = Array.from({ length: 24 }, (_, step) => rules.offsetAt(nowMs / 1000 + step * 15 * 24 * HOUR));
+  const standard = Math.min(...year);
+  if (standard === Math.max(...year)) return { zone, offset: standard, hourShift: 0 };
+  return { zone, offset: 0, hourShift: ((standard % HOUR) + HOUR) % HOUR };
+}
+
+/** The number of the zone's hour that holds a stored time. */
+export function hourOf(clock: Clock, stored: number): number {
+  return Math.floor((stored + clock.hourShift) / HOUR);
+}
+
+export function hourStart(clock: Clock, hour: number): number {
+  return hour * HOUR - clock.hourShift;
+}
+
+/** What the zone's clocks show at a stored time, in seconds from 1970. */
+export function wallOf(clock: Clock, stored: number): number {
+  const utc = stored - clock.offset;
+  return utc + zoneRules(clock.zone).offsetAt(utc);
+}
+
+export function storedOfWall(clock: Clock, wall: number): number {
+  return zoneRules(clock.zone).toUtc(wall) + clock.offset;
+}
+
+/** `2026_03`. An hour lies in exactly one month, so counts by hour are also counts by shard. */
+export function monthOfHour(clock: Clock, hour: number): string {
+  return sqlTime(wallOf(clock, hourStart(clock, hour)))
+    .slice(0, 7)
+    .replace("-", "_");
+}
+
+/** `2026-03-01 09:05:00`, as both databases read it. */
+export function sqlTime(seconds: number): string {
+  return new Date(seconds * 1000).toISOString().slice(0, 19).replace("T", " ");
+}
+
+/** The whole seconds of a date or timestamp as a database prints it. */
+export function secondsOfSqlTime(text: string): number {
+  return Date.parse(`${text.slice(0, 10)}T${text.slice(11, 19) || "00:00:00"}Z`) / 1000;
+}

@@ -1,0 +1,79 @@
+import type { Definition } from "@/lib/datasets/definition";
+import type { BucketCounts, Layout } from "@/lib/datasets/layout";
+import type { Notice } from "@/lib/errors";
+
+/** A file on this machine's disk, with the name that its sender gave it. */
+export interface InputFile {
+  path: string;
+  name: string;
+}
+
+export interface PlanRequest {
+  file: InputFile;
+  /** With this import's own reading settings already laid over `read`. */
+  definition: Definition;
+  /** Null until the dataset's first import is published. */
+  layout: Layout | null;
+  /** The most columns that the store can hold. */
+  maxColumns: number;
+  chunkBytes?: number;
+}
+
+/** Everything that decides how a file becomes rows. Plain JSON: the same plan always yields the same chunks. */
+export interface Plan {
+  /** The dataset's layout once this file is published. Rows are encoded for exactly these columns. */
+  layout: Layout;
+  /** The columns that the file or a lookup fills. On `replace`, the others keep their stored values. */
+  provided: string[];
+  warnings: Notice[];
+}
+
+/** A run of whole records. */
+export interface Chunk {
+  index: number;
+  /** How much of the file on disk has been read by the end of this chunk. */
+  bytesRead: number;
+}
+
+export interface Reject {
+  row: number;
+  /** `rule` and `lookup` are deliberate, and do not count towards the limit on rejects. */
+  cause: "unreadable" | "rule" | "lookup";
+  /** The same few words for every record of one kind, so that rejects can be grouped by it. */
+  reason: string;
+  column: string | null;
+  text: string;
+}
+
+/**
+ * Lines for a bulk load, sorted by time and row: `_import,_row,` then the layout's columns in order, ended by LF.
+ * Text is always in double quotes, with inner ones doubled; nothing is the bare word NULL; booleans are 1 and 0.
+ */
+export interface ShardLines {
+  month: string;
+  rows: number;
+  bytes: Uint8Array;
+}
+
+export interface ConvertedChunk {
+  /** Records read: the rows in `shards` and the rejects. */
+  read: number;
+  skippedLines: number;
+  shards: ShardLines[];
+  buckets: BucketCounts;
+  rejects: Reject[];
+  /** Those of the layout's `unfilled` columns that got a value. */
+  filled: string[];
+  /**
+   * For a dataset with a key, a line for each row, sorted by key or nearly so: `_import,_row,_bucket,_time,"_key"`.
+   * `_time` is the time column as in the row, or NULL. `_key` is at most 96 bytes of UTF-8.
+   */
+  keys?: Uint8Array;
+  /** A few rows, evenly spread in file order and starting with the first, for recognising a repeated file. */
+  samples: Array<{ row: number; bucket: number; time: string | null }>;
+}
+
+/** The chunk holds something that the plan did not foresee, and that a wider plan would take. */
+export interface Misfit {
+  misfit: true;
+}

@@ -1,0 +1,85 @@
+/** Words for a person, in each language that Millrace speaks. */
+export interface Wording {
+  en: string;
+  zh: string;
+}
+
+/** An error or a warning as it is stored and sent. Programs read the code; people read a message. */
+export interface Notice {
+  code: string;
+  message: string;
+  messageZh: string;
+  /** Facts that a screen can act on, such as the place of a mistake in a filter. */
+  details?: Record<string, unknown>;
+}
+
+/** `usage` is a wrong call; `unavailable` is a passing fault, after which a job tries again by itself. */
+export type ErrorKind =
+  | "usage"
+  | "invalid"
+  | "unauthenticated"
+  | "forbidden"
+  | "notFound"
+  | "conflict"
+  | "tooLarge"
+  | "rateLimited"
+  | "unavailable"
+  | "internal";
+
+export interface Failure extends Notice {
+  kind: ErrorKind;
+}
+
+interface ErrorExtras extends ErrorOptions {
+  kind?: ErrorKind;
+  details?: Record<string, unknown>;
+}
+
+/** An error whose message names the cause and the remedy, and is safe to show. */
+export class MillraceError extends Error {
+  override readonly name = "MillraceError";
+  readonly messageZh: string;
+  readonly kind: ErrorKind;
+  readonly details?: Record<string, unknown>;
+
+  constructor(
+    readonly code: string,
+    wording: Wording,
+    extras: ErrorExtras = {},
+  ) {
+    super(wording.en, extras);
+    this.messageZh = wording.zh;
+    this.kind = extras.kind ?? "invalid";
+    this.details = extras.details;
+  }
+}
+
+/** Next bundles its own copy of this module, so `instanceof` cannot tell. */
+export function isMillraceError(error: unknown): error is MillraceError {
+  return error instanceof Error && error.name === "MillraceError";
+}
+
+export function notice(code: string, wording: Wording, details?: Record<string, unknown>): Notice {
+  return { code, message: wording.en, messageZh: wording.zh, details };
+}
+
+/** Plain data, for the wire, the catalog or another thread. An unexpected error's text is for the log alone. */
+export function toFailure(error: unknown): Failure {
+  if (isMillraceError(error)) {
+    const { code, message, messageZh, kind, details } = error;
+    return { code, message, messageZh, kind, details };
+  }
+  const wording = {
+    en: "Millrace met an unexpected error. Its log has the details.",
+    zh: "Millrace 遇到意外错误，详情见日志。",
+  };
+  return { ...notice("INTERNAL", wording), kind: "internal" };
+}
+
+export function fromFailure({ code, message, messageZh, kind, details }: Failure): MillraceError {
+  return new MillraceError(code, { en: message, zh: messageZh }, { kind, details });
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message || String((error as NodeJS.ErrnoException).code) : String(error);
+}
