@@ -1,0 +1,94 @@
+import http, { type IncomingMessage } from "node:http";
+import https from "node:https";
+import { isMillraceError, messageOf } from "@/lib/errors";
+import { type OriginSettings, PLACEHOLDER } from "../definition";
+import { notJson, redirected, refused, replyTooLarge } from "../errors";
+import { addressOf } from "../secrets";
+import { jsonField, parseExactJson } from "./json-fields";
+import { type Answer, type Origin, Outage } from "./origin";
+
+const DEFAULTS = { concurrency: 5, timeoutSeconds: 10, maxReplyBytes: 1_048_576 };
+/** Servers refuse request lines of about this length, so none can know a longer value. */
+const MAX_URL_LENGTH = 8000;
+
+/** `Retry-After` holds either seconds or a date. */
+function waitMsOf(reply: IncomingMessage): number | undefined {
+  const header = reply.headers["retry-after"];
+  if (!header) return undefined;
+  const waitMs = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  return waitMs > 0 ? waitMs : undefined;
+}
+
+/** Null for a value that no URL can name: `..` in a path would ask for the folder above. */
+function urlFor(template: string, value: string): string | null {
+  const url = template.replaceAll(PLACEHOLDER, encodeURIComponent(Buffer.from(value).toString()));
+  const climbs = /^\.\.?$/.test(value) && /^[^?]*\/\{value\}($|[/?])/.test(template);
+  return climbs || url.length > MAX_URL_LENGTH ? null : url;
+}
+
+export function httpOrigin(settings: OriginSettings<"http">, fields: readonly string[]): Origin {
+  const { concurrency, timeoutSeconds, maxReplyBytes } = { ...DEFAULTS, ...settings };
+  const address = addressOf(settings);
+  const client = new URL(settings.url).protocol === "https:" ? https : http;
+  const agent = new client.Agent({ keepAlive: true });
+  const headers = { accept: "application/json", "user-agent": "millrace", ...settings.headers };
+
+  async function get(url: string, signal: AbortSignal): Promise<{ reply: IncomingMessage; body: Buffer }> {
+    const request = client.get(url, { agent, headers, signal });
+    let late = false;
+    const timer = setTimeout(() => ((late = true), request.destroy()), timeoutSeconds * 1000);
+    try {
+      const reply = await new Promise<IncomingMessage>((resolve, reject) => {
+        request.on("response", resolve).on("error", reject);
+      });
+      const parts: Buffer[] = [];
+      let bytes = 0;
+      for await (const part of reply as AsyncIterable<Buffer>) {
+        bytes += part.length;
+        if (bytes <= maxReplyBytes) parts.push(part);
+        else if (reply.statusCode! < 300) throw replyTooLarge(address, maxReplyBytes);
+        else break;
+      }
+      return { reply, body: Buffer.concat(parts) };
+    } catch (error) {
+      if (isMillraceError(error)) throw error;
+      throw new Outage(late ? `no reply within ${timeoutSeconds} s` : messageOf(error));
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  async function ask(value: string, signal: AbortSignal): Promise<Answer> {
+    const url = urlFor(settings.url, value);
+    if (url === null) return null;
+    const { reply, body } = await get(url, signal);
+    const status = reply.statusCode!;
+    if (status === 404 || status === 204 || settings.notFound?.includes(status)) return null;
+    if (status === 429 || status === 408 || status >= 500) {
+      const waitMs = waitMsOf(reply);
+      throw new Outage(`HTTP ${status}`, status === 429 || waitMs ? { waitMs } : undefined);
+    }
+    if (status >= 400) throw refused(address, status, value);
+    if (status >= 300) throw redirected(address, status);
+    const document = parseReply(reply, body);
+    if (document === undefined) throw notJson(address, value);
+    return document === null ? null : fields.map((field) => jsonField(document, field));
+  }
+
+  return {
+    batchSize: 1,
+    concurrency,
+    callsPerSecond: settings.requestsPerSecond,
+    fetch: (values, signal) => Promise.all(values.map((value) => ask(value, signal))),
+    close: async () => agent.destroy(),
+  };
+}
+
+function parseReply(reply: IncomingMessage, body: Buffer): unknown {
+  const charset = /charset="?([\w-]+)/i.exec(reply.headers["content-type"] ?? "")?.[1] ?? "utf-8";
+  try {
+    return parseExactJson(new TextDecoder(charset, { fatal: true }).decode(body));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,8 @@
+/** One spelling for each number, so that 12.50 finds 12.5 in a numeric key. Null for what is no number. */
+export function numberKey(text: string): string | null {
+  const parts = /^([+-]?)(\d+)(?:\.(\d*))?$/.exec(text);
+  if (!parts || text.length > 80) return null;
+  const fraction = (parts[3] ?? "").replace(/0+$/, "");
+  const digits = parts[2]!.replace(/^0+(?=\d)/, "") + (fraction ? `.${fraction}` : "");
+  return parts[1] === "-" && digits !== "0" ? `-${digits}` : digits;
+}

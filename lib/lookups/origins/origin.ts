@@ -1,0 +1,25 @@
+/** The fields that were asked for, in their order; null when the value is not found. */
+export type Answer = ReadonlyArray<string | null> | null;
+
+/** Somewhere to look values up. It is opened for a list of fields, and connects when first asked. */
+export interface Origin {
+  /** The most values in one `fetch`. */
+  batchSize: number;
+  /** The most calls of `fetch` at a time. */
+  concurrency: number;
+  callsPerSecond?: number;
+  /** One answer for each value. Throws `Outage` where trying again may help. */
+  fetch(values: readonly string[], signal: AbortSignal): Promise<Answer[]>;
+  close(): Promise<void>;
+}
+
+/** The origin could not be asked just now. */
+export class Outage extends Error {
+  constructor(
+    reason: string,
+    /** Set when the origin is alive but asks all its callers to slow down, perhaps for a stated time. */
+    readonly busy?: { waitMs?: number },
+  ) {
+    super(reason);
+  }
+}
