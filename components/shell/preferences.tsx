@@ -1,0 +1,39 @@
+"use client";
+
+import { useLocale, useTranslations } from "next-intl";
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { localeCookie, localeNames, type Locale } from "@/components/i18n/locales";
+import { MenuChoice, MenuSeparator } from "@/components/ui/menu";
+import { chooseTheme, themeCookie } from "./theme";
+
+function setCookie(name: string, value: string): void {
+  document.cookie = `${name}=${value}; path=/; max-age=31536000; samesite=lax`;
+}
+
+/** A menu's choices of language and theme. They live in cookies, so that the server's first paint is right. */
+export function Preferences(): ReactNode {
+  const t = useTranslations("shell");
+  const router = useRouter();
+  const remember = (cookie: string) => (value: string) => {
+    setCookie(cookie, value);
+    router.refresh();
+  };
+  return (
+    <>
+      <MenuChoice
+        label={t("language")}
+        value={useLocale() as Locale}
+        options={localeNames}
+        onChange={remember(localeCookie)}
+      />
+      <MenuSeparator />
+      <MenuChoice
+        label={t("theme")}
+        value={chooseTheme(document.documentElement.dataset.theme)}
+        options={{ system: t("themes.system"), light: t("themes.light"), dark: t("themes.dark") }}
+        onChange={remember(themeCookie)}
+      />
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+"use client";
+
+import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { NuqsAdapter } from "nuqs/adapters/next/app";
+import { Tooltip } from "radix-ui";
+import { useState, type ReactNode } from "react";
+import { ToastProvider } from "@/components/ui/toast";
+import { isMillraceError } from "@/lib/errors";
+
+function createQueryClient(): QueryClient {
+  return new QueryClient({
+    defaultOptions: {
+      // The server is often on the same machine or network, so the browser's "offline" means nothing.
+      queries: { networkMode: "always", retry: (failures, error) => failures < 1 && !isMillraceError(error) },
+      mutations: { networkMode: "always" },
+    },
+  });
+}
+
+export function Providers({ children }: { children: ReactNode }): ReactNode {
+  const [queryClient] = useState(createQueryClient);
+  return (
+    <QueryClientProvider client={queryClient}>
+      <NuqsAdapter>
+        <Tooltip.Provider delayDuration={300}>
+          <ToastProvider>{children}</ToastProvider>
+        </Tooltip.Provider>
+      </NuqsAdapter>
+    </QueryClientProvider>
+  );
+}

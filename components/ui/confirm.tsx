@@ -1,0 +1,62 @@
+"use client";
+
+import { useMutation } from "@tanstack/react-query";
+import { useState, type ReactNode } from "react";
+import { Button } from "./button";
+import { Dialog, DialogActions } from "./dialog";
+import { ErrorNotice } from "./notice";
+
+interface ConfirmProps {
+  title: ReactNode;
+  /** What will happen, and what cannot be taken back. */
+  description: ReactNode;
+  confirmLabel: string;
+  closeLabel?: string;
+  /** The dialog closes when this succeeds, and shows the error when it fails. */
+  onConfirm(): Promise<unknown>;
+  danger?: boolean;
+  disabled?: boolean;
+  /** The button that opens it. Without one, set `open`. */
+  trigger?: ReactNode;
+  open?: boolean;
+  onOpenChange?(open: boolean): void;
+  children?: ReactNode;
+}
+
+export function Confirm({
+  confirmLabel,
+  closeLabel,
+  onConfirm,
+  danger,
+  disabled,
+  open,
+  onOpenChange,
+  children,
+  ...dialog
+}: ConfirmProps): ReactNode {
+  const [ownOpen, setOwnOpen] = useState(false);
+  const work = useMutation({ mutationFn: () => onConfirm(), onSuccess: () => setOpen(false) });
+
+  function setOpen(next: boolean): void {
+    if (work.isError) work.reset();
+    setOwnOpen(next);
+    onOpenChange?.(next);
+  }
+
+  return (
+    <Dialog {...dialog} open={open ?? ownOpen} onOpenChange={setOpen} className="max-w-md">
+      {children}
+      <ErrorNotice error={work.error} />
+      <DialogActions closeLabel={closeLabel}>
+        <Button
+          variant={danger ? "danger" : "primary"}
+          busy={work.isPending}
+          disabled={disabled}
+          onClick={() => work.mutate()}
+        >
+          {confirmLabel}
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}
