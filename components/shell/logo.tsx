@@ -7,9 +7,9 @@ export function Logo({ className }: { className?: string }): ReactNode {
     <span
       className={cn("inline-flex items-center gap-2 text-lg font-semibold tracking-tight text-rail-ink", className)}
     >
-      <svg aria-hidden viewBox="3 4 26 24" fill="none" strokeWidth="2" strokeLinecap="round" className="size-[1.6em]">
-        <path stroke="currentColor" d="M8.5 18a7.5 7.5 0 0 1 15 0M16 18V6.5M16 18 7.9 9.9M16 18l8.1-8.1M4.5 18h23" />
-        <path className="stroke-rail-accent" d="M4.5 23.5q2.9-2.6 5.75 0t5.75 0 5.75 0 5.75 0" />
+      <svg aria-hidden viewBox="2.5 2 27 27" fill="none" strokeWidth="2" strokeLinecap="round" className="size-[1.6em]">
+        <path stroke="currentColor" d="M7.6 19.5a10 10 0 1 1 16.8 0M16 4v16M7.3 9l17.4 10M24.7 9 7.3 19" />
+        <path className="stroke-rail-accent" d="M4 25q3-2.8 6 0t6 0 6 0 6 0" />
       </svg>
       Millrace
     </span>
