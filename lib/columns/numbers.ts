@@ -1,0 +1,155 @@
+import { COMMA, isDigit, MINUS, PLUS, POINT, SPACE, ZERO } from "./ascii";
+import type { Output } from "./output";
+
+export type DecimalMark = "." | ",";
+
+export const MAX_PRECISION = 38;
+const MAX_LENGTH = 100;
+const APOSTROPHE = 39;
+const PHONE_DIGITS = 7;
+const DECORATED =
+  /^(?<open>\()?(?<sign>[-+−])? ?(?<before>[$€£¥￥₹])? ?(?<inner>[-−])?(?<body>[\d.,'’ ]*\d) ?(?<after>[$€£¥元])? ?(?<trailing>-)?(?<close>\))?$/;
+
+/** A number taken apart, exactly. One object serves for many cells. */
+export class NumberParts {
+  /** Without leading zeros. */
+  private readonly digits = new Uint8Array(MAX_LENGTH);
+  count = 0;
+  /** How many of the digits stand before the decimal mark; it may lie outside them. */
+  private point = 0;
+  negative = false;
+  plus = false;
+  /** The byte between groups of thousands, or 0. */
+  group = 0;
+  marked = false;
+  /** `bare` has neither a mark nor a sign, like the code `52e4`. */
+  exponent: "none" | "bare" | "clear" = "none";
+  currency = "";
+  /** A leading zero or a phone number's plus: reading it as a number would lose something. */
+  code = false;
+
+  /** `mark` is the decimal mark's byte. With 0, a number that holds a point or a comma is refused. */
+  scan(bytes: Buffer, start: number, end: number, mark: number): boolean {
+    if (end - start > MAX_LENGTH) return false;
+    this.currency = "";
+    return this.scanPlain(bytes, start, end, mark) || this.scanDecorated(bytes.toString("utf8", start, end), mark);
+  }
+
+  get whole(): number {
+    return this.count === 0 ? 0 : Math.max(this.point, 0);
+  }
+
+  /** Decimal places as written. */
+  get scale(): number {
+    return Math.max(this.count - this.point, 0);
+  }
+
+  /** Decimal places without trailing zeros. */
+  get neededScale(): number {
+    let count = this.count;
+    while (count > 0 && this.digits[count - 1] === ZERO) count--;
+    return count === 0 ? 0 : Math.max(count - this.point, 0);
+  }
+
+  get fits64Bits(): boolean {
+    if (this.whole !== 19) return this.whole < 19;
+    return this.digitText().padEnd(19, "0").slice(0, 19) <= `922337203685477580${this.negative ? 8 : 7}`;
+  }
+
+  toFloat(): number {
+    return Number(`${this.negative ? "-" : ""}0.${this.digitText()}0e${this.point}`);
+  }
+
+  /** Plain digits, with up to `maxScale` places. The caller has checked that only zeros are left off. */
+  write(out: Output, maxScale: number): void {
+    const { count, point, digits } = this;
+    if (this.negative && count > 0) out.byte(MINUS);
+    if (this.whole === 0) out.byte(ZERO);
+    for (let i = 0; i < this.whole; i++) out.byte(i < count ? digits[i]! : ZERO);
+    const scale = Math.min(this.scale, maxScale);
+    if (scale > 0) out.byte(POINT);
+    for (let i = point; i < point + scale; i++) out.byte(i < 0 ? ZERO : digits[i]!);
+  }
+
+  private digitText(): string {
+    return String.fromCharCode(...this.digits.subarray(0, this.count));
+  }
+
+  private scanPlain(bytes: Uint8Array, start: number, end: number, mark: number): boolean {
+    const { digits } = this;
+    let at = start;
+    this.negative = bytes[at] === MINUS;
+    this.plus = bytes[at] === PLUS;
+    if (this.negative || this.plus) at++;
+    const startsWithZero = bytes[at] === ZERO;
+    const otherMark = mark === POINT ? COMMA : mark === COMMA ? POINT : SPACE;
+    let count = 0;
+    let written = 0;
+    let run = 0;
+    let group = 0;
+    for (; at < end; at++) {
+      const byte = bytes[at]!;
+      if (isDigit(byte)) {
+        if (count > 0 || byte !== ZERO) digits[count++] = byte;
+        written++;
+        run++;
+      } else if (byte === otherMark || byte === SPACE || byte === APOSTROPHE) {
+        // India groups by two above the first thousand: 12,34,567.
+        const regular =
+          group === 0 ? run >= 1 && run <= 3 : byte === group && (run === 3 || (run === 2 && byte === COMMA));
+        if (!regular || startsWithZero) return false;
+        group = byte;
+        run = 0;
+      } else break;
+    }
+    if (group !== 0 && run !== 3) return false;
+    let point = count;
+    this.marked = at < end && mark !== 0 && bytes[at] === mark;
+    if (this.marked) {
+      const first = ++at;
+      for (; at < end && isDigit(bytes[at]!); at++) {
+        if (count > 0 || bytes[at] !== ZERO) digits[count++] = bytes[at]!;
+        else point--;
+      }
+      if (at === first) return false;
+    } else if (written === 0) return false;
+    this.count = count;
+    this.point = point;
+    this.group = group;
+    this.code =
+      (startsWithZero && written > 1) || (this.plus && !this.marked && group !== COMMA && written >= PHONE_DIGITS);
+    this.exponent = "none";
+    return at === end || (group === 0 && this.scanExponent(bytes, at, end));
+  }
+
+  private scanExponent(bytes: Uint8Array, start: number, end: number): boolean {
+    if ((bytes[start]! | 32) !== 101) return false;
+    const sign = bytes[start + 1];
+    const signed = sign === MINUS || sign === PLUS;
+    let at = start + (signed ? 2 : 1);
+    if (at >= end || end - at > 3) return false;
+    let power = 0;
+    for (; at < end; at++) {
+      if (!isDigit(bytes[at]!)) return false;
+      power = power * 10 + bytes[at]! - ZERO;
+    }
+    this.point += sign === MINUS ? -power : power;
+    this.exponent = signed || this.marked ? "clear" : "bare";
+    return true;
+  }
+
+  /** Money as statements print it: `¥12.50`, `1 300,25 €`, `(12.50)`, `12.50-`. */
+  private scanDecorated(text: string, mark: number): boolean {
+    const parts = DECORATED.exec(text.replace(/[\u00a0\u2009\u202f]/g, " "))?.groups;
+    if (!parts || !parts.open !== !parts.close || (parts.before && parts.after)) return false;
+    const signs = [parts.open, parts.sign, parts.inner, parts.trailing].filter(Boolean);
+    const body = Buffer.from(parts.body!.replaceAll("’", "'"));
+    if (signs.length > 1 || !this.scanPlain(body, 0, body.length, mark)) return false;
+    this.currency = (parts.before ?? parts.after ?? "").replace(/[￥元]/, "¥");
+    this.negative = signs.length === 1 && parts.sign !== "+";
+    // "(1)" and "5-" are as likely a footnote or a code.
+    if ((parts.open || parts.trailing) && !this.marked && !this.group && !this.currency) this.code = true;
+    if (parts.sign === "+" && !this.marked && !this.currency) this.code = true;
+    return true;
+  }
+}

@@ -1,0 +1,28 @@
+import type { Clock } from "./clock";
+import { Output } from "./output";
+import type { ValueType } from "./types";
+import { type Spelling, ValueWriter, WRITTEN } from "./value-writer";
+
+/** Like `readValue`, for many values of one column. */
+export function valueReader(
+  type: ValueType,
+  clock: Clock,
+  spelling: Spelling = {},
+): (text: string) => string | undefined {
+  if (type.type === "text") return (text) => text;
+  const writer = new ValueWriter(type, clock, { decimalMark: ".", digits: "compact", ...spelling });
+  const out = new Output(128);
+  return (text) => {
+    const bytes = Buffer.from(text);
+    out.length = 0;
+    return writer.write(bytes, 0, bytes.length, out) === WRITTEN ? out.written().toString() : undefined;
+  };
+}
+
+/**
+ * A person's text as SQL text of that type: `1300.25`, `1` for true, `2026-03-01 01:05:00` in stored time.
+ * Undefined if the type cannot hold it exactly.
+ */
+export function readValue(type: ValueType, clock: Clock, text: string): string | undefined {
+  return valueReader(type, clock)(text);
+}
