@@ -1,0 +1,96 @@
+import { MillraceError, messageOf } from "@/lib/errors";
+
+export const sourceNotFound = (name: string): MillraceError =>
+  new MillraceError(
+    "SOURCE_NOT_FOUND",
+    {
+      en: `There is no source "${name}". "millrace source list" shows those that exist.`,
+      zh: `没有名为“${name}”的来源。可用“millrace source list”查看现有来源。`,
+    },
+    { kind: "notFound" },
+  );
+
+export const secretNeeded = (field: string): MillraceError =>
+  new MillraceError("SOURCE_SECRET_NEEDED", {
+    en: `Enter the ${field} again: *** only stands for a stored secret while the server and the account stay the same.`,
+    zh: `请重新输入 ${field}：只有服务器和账号不变时，*** 才代表已保存的密钥。`,
+  });
+
+export const ownData = (folder: string): MillraceError =>
+  new MillraceError("SOURCE_OWN_DATA", {
+    en: `${folder} is part of Millrace's own data folder. Choose a folder outside it.`,
+    zh: `${folder} 位于 Millrace 自己的数据目录内。请选择该目录之外的文件夹。`,
+  });
+
+export const unreachable = (place: string, cause: unknown): MillraceError =>
+  new MillraceError(
+    "SOURCE_UNREACHABLE",
+    {
+      en: `The connection to ${place} failed (${messageOf(cause)}). Check the address, the server and any firewall between. The files stay where they are.`,
+      zh: `与 ${place} 的连接失败（${messageOf(cause)}）。请检查地址、服务器及中间的防火墙。文件保持原位。`,
+    },
+    { cause },
+  );
+
+export const loginRefused = (place: string, user: string): MillraceError =>
+  new MillraceError("SOURCE_LOGIN_REFUSED", {
+    en: `${place} refused the sign-in of "${user}". Check the user name and the password or key.`,
+    zh: `${place} 拒绝了“${user}”的登录。请检查用户名以及密码或私钥。`,
+  });
+
+export const tlsMismatch = (place: string, reply: string): MillraceError =>
+  new MillraceError("SOURCE_TLS_MISMATCH", {
+    en: `${place} answered "${reply}". Use ftps:// if the server asks for encryption, and ftp:// if it has none.`,
+    zh: `${place} 回复“${reply}”。服务器要求加密时请用 ftps://，不支持加密时请用 ftp://。`,
+  });
+
+export const otherDataHost = (place: string): MillraceError =>
+  new MillraceError("SOURCE_PASSIVE_HOST", {
+    en: `${place} named another address for its transfers, as a server behind NAT may. Have its owner set the passive address to the public one, or allow EPSV.`,
+    zh: `${place} 为数据传输指定了另一个地址（常见于 NAT 之后的服务器）。请让其管理员把被动模式地址设为公网地址，或启用 EPSV。`,
+  });
+
+export const badPrivateKey = (cause: unknown): MillraceError =>
+  new MillraceError("SOURCE_BAD_KEY", {
+    en: `${messageOf(cause)}. Give the whole text of the private key file as "privateKey", and its "passphrase" if it has one.`,
+    zh: `无法读取私钥（${messageOf(cause)}）。请把私钥文件的全文填入“privateKey”，如有口令请填入“passphrase”。`,
+  });
+
+export const hostKeyUnknown = (place: string, fingerprint: string): MillraceError =>
+  new MillraceError(
+    "SOURCE_HOST_KEY_UNKNOWN",
+    {
+      en: `${place} identifies itself as ${fingerprint}. If its owner confirms that, set it as the source's "hostKey".`,
+      zh: `${place} 的主机密钥指纹为 ${fingerprint}。经其管理员确认后，请将它设为该来源的“hostKey”。`,
+    },
+    { details: { fingerprint, trust: { hostKey: fingerprint } } },
+  );
+
+export const hostKeyChanged = (place: string, fingerprint: string): MillraceError =>
+  new MillraceError("SOURCE_HOST_KEY_CHANGED", {
+    en: `${place} identifies itself as ${fingerprint}, which is not the source's "hostKey", so no password was sent. Change "hostKey" only if the server's owner confirms the new key.`,
+    zh: `${place} 的主机密钥指纹为 ${fingerprint}，与该来源的“hostKey”不符，因此未发送密码。仅在服务器管理员确认新密钥后再修改“hostKey”。`,
+  });
+
+export const certificateUntrusted = (place: string, cause: unknown, details?: Record<string, unknown>): MillraceError =>
+  new MillraceError(
+    "SOURCE_CERTIFICATE_UNTRUSTED",
+    {
+      en: `The certificate of ${place} is not trusted (${messageOf(cause)}), so no password was sent. If its owner confirms it, set it as the source's "certificate".`,
+      zh: `${place} 的证书不受信任（${messageOf(cause)}），因此未发送密码。经其管理员确认后，请将它设为该来源的“certificate”。`,
+    },
+    { details },
+  );
+
+export const REFUSED = "SOURCE_REFUSED";
+
+/** The server works, but will not do this to this path. */
+export const refused = (path: string, cause: unknown): MillraceError =>
+  new MillraceError(
+    REFUSED,
+    {
+      en: `Access to ${path} was refused (${messageOf(cause)}). Check that it exists and that the account may use it.`,
+      zh: `访问 ${path} 被拒绝（${messageOf(cause)}）。请确认它存在，且该账号有权使用。`,
+    },
+    { cause },
+  );

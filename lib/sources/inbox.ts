@@ -1,0 +1,87 @@
+import picomatch from "picomatch";
+import { type FileStamp, sameStamp } from "./connections/connection";
+import type { SourceDefinition } from "./definition";
+
+/** Why a poll passes a file over. */
+export const waitStates = ["badName", "unmatched", "noMarker", "settling"] as const;
+export type Readiness = (typeof waitStates)[number] | "ready";
+
+export interface Listed extends FileStamp {
+  name: string;
+  changedMs?: number;
+}
+
+/** What earlier polls know of a file. */
+export interface Sighting extends FileStamp {
+  /** Since when its size and time have held. */
+  sinceMs: number;
+  /** It took the place of a file that was already imported, whose marker may still be there. */
+  replacement: boolean;
+}
+
+export interface Assessment<File> extends Sighting {
+  file: File;
+  readiness: Readiness;
+  markers: File[];
+}
+
+type Rules = Pick<SourceDefinition, "pattern" | "marker" | "settleSeconds">;
+
+/** The names under which upload programs write a file until it is whole, and office programs' lock files. */
+const TEMPORARY = /^(\.|~\$)|\.(filepart|part|partial|crdownload|tmp)$/i;
+
+function isMarker({ marker }: Rules, name: string): boolean {
+  return marker !== undefined && name.toLowerCase().endsWith(marker.toLowerCase());
+}
+
+/** Tells the names that the source wants from all others. */
+export function dataFileTest(rules: Rules): (name: string) => boolean {
+  const matches = picomatch(rules.pattern ?? "*", { nocase: true, dot: true });
+  const asksForTemporary = TEMPORARY.test(rules.pattern ?? "");
+  return (name) => !isMarker(rules, name) && (asksForTemporary || !TEMPORARY.test(name)) && matches(name);
+}
+
+/** `a.CTL` and `a.csv.CTL` for `a.csv`. */
+export function markerNames(name: string, marker: string): string[] {
+  return [...new Set([name.replace(/(?<=.)\.[^.]*$/, "") + marker, name + marker])];
+}
+
+const byName = new Intl.Collator("en", { numeric: true });
+
+/** Judges each file of a listing but the markers, oldest first. It does no I/O. */
+export function assessInbox<File extends Listed>(
+  rules: Rules,
+  listing: File[],
+  earlier: (file: File) => (Sighting & { taken: boolean }) | undefined,
+  nowMs: number,
+): Array<Assessment<File>> {
+  const isData = dataFileTest(rules);
+  const markersByName = new Map<string, File[]>();
+  for (const file of listing.filter(({ name }) => isMarker(rules, name))) {
+    const name = file.name.toLowerCase();
+    markersByName.set(name, [...(markersByName.get(name) ?? []), file]);
+  }
+
+  function assess(file: File): Assessment<File> {
+    const { name, size, modifiedMs } = file;
+    const before = earlier(file);
+    const held = before !== undefined && sameStamp(before, file);
+    const sinceMs = held ? before.sinceMs : Math.min(file.changedMs ?? nowMs, nowMs);
+    const replacement = before !== undefined && (before.replacement || (!held && before.taken));
+    const markers = rules.marker
+      ? markerNames(name, rules.marker).flatMap((marker) => markersByName.get(marker.toLowerCase()) ?? [])
+      : [];
+    const settled = (rules.marker && !replacement) || nowMs - sinceMs >= rules.settleSeconds * 1000;
+
+    let readiness: Readiness = settled ? "ready" : "settling";
+    if (rules.marker && markers.length === 0) readiness = "noMarker";
+    if (name.includes("\uFFFD")) readiness = "badName";
+    if (!isData(name)) readiness = "unmatched";
+    return { file, size, modifiedMs, sinceMs, replacement, readiness, markers };
+  }
+
+  return listing
+    .filter(({ name }) => !isMarker(rules, name))
+    .sort((a, b) => a.modifiedMs - b.modifiedMs || byName.compare(a.name, b.name))
+    .map(assess);
+}
