@@ -24,8 +24,21 @@ export interface Alert {
 }
 
 export const alertFields = [
-  ...["id", "event", "at", "message", "messageZh", "dataset", "source", "file", "import"],
-  ...["read", "inserted", "updated", "duplicates", "rejected", "error"],
+  "id",
+  "event",
+  "at",
+  "message",
+  "messageZh",
+  "dataset",
+  "source",
+  "file",
+  "import",
+  "read",
+  "inserted",
+  "updated",
+  "duplicates",
+  "rejected",
+  "error",
 ];
 
 export const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;

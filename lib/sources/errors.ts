@@ -5,7 +5,7 @@ export const sourceNotFound = (name: string): MillraceError =>
     "SOURCE_NOT_FOUND",
     {
       en: `There is no source "${name}". "millrace source list" shows those that exist.`,
-      zh: `没有名为“${name}”的来源。可用“millrace source list”查看现有来源。`,
+      zh: `没有名为“${name}”的数据源。可用“millrace source list”查看现有数据源。`,
     },
     { kind: "notFound" },
   );
@@ -61,7 +61,7 @@ export const hostKeyUnknown = (place: string, fingerprint: string): MillraceErro
     "SOURCE_HOST_KEY_UNKNOWN",
     {
       en: `${place} identifies itself as ${fingerprint}. If its owner confirms that, set it as the source's "hostKey".`,
-      zh: `${place} 的主机密钥指纹为 ${fingerprint}。经其管理员确认后，请将它设为该来源的“hostKey”。`,
+      zh: `${place} 的主机密钥指纹为 ${fingerprint}。经其管理员确认后，请将它设为该数据源的“hostKey”。`,
     },
     { details: { fingerprint, trust: { hostKey: fingerprint } } },
   );
@@ -69,7 +69,7 @@ export const hostKeyUnknown = (place: string, fingerprint: string): MillraceErro
 export const hostKeyChanged = (place: string, fingerprint: string): MillraceError =>
   new MillraceError("SOURCE_HOST_KEY_CHANGED", {
     en: `${place} identifies itself as ${fingerprint}, which is not the source's "hostKey", so no password was sent. Change "hostKey" only if the server's owner confirms the new key.`,
-    zh: `${place} 的主机密钥指纹为 ${fingerprint}，与该来源的“hostKey”不符，因此未发送密码。仅在服务器管理员确认新密钥后再修改“hostKey”。`,
+    zh: `${place} 的主机密钥指纹为 ${fingerprint}，与该数据源的“hostKey”不符，因此未发送密码。仅在服务器管理员确认新密钥后再修改“hostKey”。`,
   });
 
 export const certificateUntrusted = (place: string, cause: unknown, details?: Record<string, unknown>): MillraceError =>
@@ -77,7 +77,7 @@ export const certificateUntrusted = (place: string, cause: unknown, details?: Re
     "SOURCE_CERTIFICATE_UNTRUSTED",
     {
       en: `The certificate of ${place} is not trusted (${messageOf(cause)}), so no password was sent. If its owner confirms it, set it as the source's "certificate".`,
-      zh: `${place} 的证书不受信任（${messageOf(cause)}），因此未发送密码。经其管理员确认后，请将它设为该来源的“certificate”。`,
+      zh: `${place} 的证书不受信任（${messageOf(cause)}），因此未发送密码。经其管理员确认后，请将它设为该数据源的“certificate”。`,
     },
     { details },
   );

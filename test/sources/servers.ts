@@ -31,7 +31,8 @@ export class Drop {
   private readonly sessions = new Set<ChildProcess>();
 
   constructor() {
-    for (const folder of [this.root, this.path("Unhandled")]) (fs.mkdirSync(folder), own(folder));
+    fs.mkdirSync(this.path("Unhandled"), { recursive: true });
+    [this.root, this.path("Unhandled")].forEach(own);
     onTestFinished(() => {
       this.dropConnections();
       fs.rmSync(this.home, { recursive: true, force: true });
