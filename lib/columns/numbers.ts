@@ -27,11 +27,14 @@ export class NumberParts {
   currency = "";
   /** A leading zero or a phone number's plus: reading it as a number would lose something. */
   code = false;
+  /** Like `(1)` or `5-`: in a column of unknown type, as likely a footnote or a code as a number. */
+  doubtful = false;
 
   /** `mark` is the decimal mark's byte. With 0, a number that holds a point or a comma is refused. */
   scan(bytes: Buffer, start: number, end: number, mark: number): boolean {
     if (end - start > MAX_LENGTH) return false;
     this.currency = "";
+    this.doubtful = false;
     return this.scanPlain(bytes, start, end, mark) || this.scanDecorated(bytes.toString("utf8", start, end), mark);
   }
 
@@ -147,8 +150,7 @@ export class NumberParts {
     if (signs.length > 1 || !this.scanPlain(body, 0, body.length, mark)) return false;
     this.currency = (parts.before ?? parts.after ?? "").replace(/[￥元]/, "¥");
     this.negative = signs.length === 1 && parts.sign !== "+";
-    // "(1)" and "5-" are as likely a footnote or a code.
-    if ((parts.open || parts.trailing) && !this.marked && !this.group && !this.currency) this.code = true;
+    this.doubtful = Boolean(parts.open ?? parts.trailing) && !this.marked && !this.group && !this.currency;
     if (parts.sign === "+" && !this.marked && !this.currency) this.code = true;
     return true;
   }

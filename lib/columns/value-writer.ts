@@ -14,8 +14,8 @@ export interface Spelling extends TimeSpelling {
   decimalMark?: DecimalMark;
   currency?: string;
   dateOrder?: DateOrder;
-  /** The type is a guess, so what may be a code (`007`, `52e4`, `Y`) does not fit. */
-  wary?: boolean;
+  /** For a guessed type. `codes` refuses `007` and `52e4`; `doubts` also refuses `(1)`, and `Y` as a boolean. */
+  refuses?: "codes" | "doubts";
 }
 
 export const WRITTEN = 0;
@@ -69,7 +69,7 @@ export class ValueWriter {
 
   private writeBoolean(source: Buffer, start: number, end: number, out: Output): boolean {
     const value =
-      plainBoolean(source, start, end) ?? (this.spelling.wary ? undefined : spelledBoolean(source, start, end));
+      plainBoolean(source, start, end) ?? (this.spelling.refuses ? undefined : spelledBoolean(source, start, end));
     if (value !== undefined) out.byte(ZERO + Number(value));
     return value !== undefined;
   }
@@ -98,7 +98,8 @@ export class ValueWriter {
   private writeNumber(source: Buffer, start: number, end: number, out: Output): boolean {
     const { number, spelling } = this;
     if (!number.scan(source, start, end, this.mark)) return false;
-    if (spelling.wary && (number.code || number.exponent === "bare")) return false;
+    if (spelling.refuses && (number.code || number.exponent === "bare")) return false;
+    if (spelling.refuses === "doubts" && number.doubtful) return false;
     if (number.currency !== "" && number.currency !== spelling.currency) return false;
     if (this.type === "float") {
       const value = number.toFloat();

@@ -1,12 +1,10 @@
+import type { Spelling } from "@/lib/columns/value-writer";
 import type { Definition } from "@/lib/datasets/definition";
 import type { BucketCounts, Layout } from "@/lib/datasets/layout";
 import type { Notice } from "@/lib/errors";
+import type { InputFile, Reading } from "@/lib/reading/types";
 
-/** A file on this machine's disk, with the name that its sender gave it. */
-export interface InputFile {
-  path: string;
-  name: string;
-}
+export type { Chunk, InputFile } from "@/lib/reading/types";
 
 export interface PlanRequest {
   file: InputFile;
@@ -26,13 +24,32 @@ export interface Plan {
   /** The columns that the file or a lookup fills. On `replace`, the others keep their stored values. */
   provided: string[];
   warnings: Notice[];
+  /** Its `format` also reads a reject's text again. */
+  reading: Reading;
+  /** One for each of the layout's columns. */
+  columns: ColumnPlan[];
+  /** Fields without a column, which need one if they ever hold a value. With `newFields`, so do keys not yet seen. */
+  watched: number[];
+  newFields: boolean;
+  /** The whole file was surveyed, so a value that does not fit is a reject and never a misfit. */
+  settled: boolean;
+  chunkSize: { bytes: number; records: number };
 }
 
-/** A run of whole records. */
-export interface Chunk {
-  index: number;
-  /** How much of the file on disk has been read by the end of this chunk. */
-  bytesRead: number;
+/** Where a column's cells are in the file, and how they are read. */
+export interface ColumnPlan {
+  /** Indexes into the format's fields: one, two for a date and a time, or none. */
+  fields: number[];
+  /** The file's name, for a `$file` column. */
+  constant?: string;
+  spelling: Spelling;
+  /**
+   * What a value that does not fit may still change. `type`: anything, as this import first fills the column.
+   * `size`: a number's digits, or a date into a timestamp. `spelling`: only what was not yet known of the file.
+   */
+  open: "type" | "size" | "spelling";
+  /** Text only because nothing but placeholders was seen. */
+  undecided?: boolean;
 }
 
 export interface Reject {

@@ -12,6 +12,8 @@ export type Column = ValueType & {
   guessed: boolean;
   /** No import has given it a value yet, so its guess is still free. */
   unfilled?: boolean;
+  /** The sign that files print beside its amounts. An amount with another is rejected. */
+  currency?: string;
 };
 
 /** What a dataset's published rows look like. It lives in the store, and changes in the publishing transaction. */
@@ -24,6 +26,8 @@ export interface Layout {
   /** What earlier files settled for later ones. */
   remembered: {
     dateOrder?: "dmy" | "mdy";
+    /** It holds for files with the same delimiter: a spreadsheet changes both together. */
+    decimals?: { mark: "." | ","; delimiter: string };
     /** The last header row, for the headerless parts of a file that was cut up. */
     header?: string[];
   };

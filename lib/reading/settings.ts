@@ -2,14 +2,35 @@ import { z } from "zod";
 
 /** A count, or a share of the file such as `2.5%`. */
 const rejectLimit = z.union([z.int().min(0), z.string().regex(/^\d+(\.\d+)?%?$/)]);
+const lineCount = z.int().min(0).max(1000);
 
 /** How to read a file. Whatever is absent is worked out from the file. */
 export const readSettingsSchema = z.strictObject({
+  format: z.enum(["csv", "json", "jsonl"]).optional(),
   encoding: z.string().min(1).optional(),
-  delimiter: z.string().min(1).optional(),
+  /** Of any length. `tab` and `\t` mean a tab. */
+  delimiter: z
+    .string()
+    .regex(/^[^"\r\n]{1,16}$/, "use up to 16 characters, without quotes or line ends")
+    .optional(),
+  quote: z.enum(["double", "single", "none"]).optional(),
+  /** How a quote is written inside a quoted cell. */
+  escape: z.enum(["doubled", "backslash"]).optional(),
   header: z.boolean().optional(),
-  /** Names for the columns of a file without a header. */
+  /** Names for the columns, in place of the header's. */
   columns: z.array(z.string()).optional(),
+  /** Lines before the header. */
+  skipLines: lineCount.optional(),
+  /** Records between the header and the data, such as a row of units. */
+  skipAfterHeader: lineCount.optional(),
+  /** Records at the end that are not data. */
+  skipFooter: lineCount.max(100).optional(),
+  /** A record with too few cells is filled with empty ones, not rejected. */
+  padShortRows: z.boolean().optional(),
+  sheet: z.string().min(1).optional(),
+  /** The key that holds a JSON file's records, such as `result.items`. `.` means that the object is the record. */
+  records: z.string().min(1).optional(),
+  decimalMark: z.enum([".", ","]).optional(),
   dateOrder: z.enum(["dmy", "mdy"]).optional(),
   maxRejects: rejectLimit.optional(),
 });

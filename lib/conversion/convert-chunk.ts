@@ -1,0 +1,49 @@
+import type { Batch } from "./batch";
+import { encodeRows } from "./encode-rows";
+import { bucketsOf, countBuckets, gatherShards, keptRows, sortByTime } from "./gather";
+import { encodeKeys, keyParts } from "./keys";
+import type { Chunk, ConvertedChunk, Misfit, Plan } from "./types";
+
+const SAMPLES = 16;
+
+/** A key column that a lookup fills is known only now. */
+function rejectEmptyKeys(batch: Batch, { layout }: Plan): void {
+  for (const { column } of keyParts(layout)) {
+    const { name, from } = layout.columns[column]!;
+    for (let index = 0; from === undefined && index < batch.count; index++) {
+      if (!batch.dropped[index] && batch.isNull(index, column))
+        batch.reject(index, { cause: "lookup", reason: "the key is empty", column: name });
+    }
+  }
+}
+
+/** The last stage: a batch's rows are sorted, counted and gathered by month. */
+export function finishBatch(plan: Plan, batch: Batch, importId: number): ConvertedChunk {
+  const { layout } = plan;
+  rejectEmptyKeys(batch, plan);
+  const rows = keptRows(batch);
+  const order = layout.time === null ? rows : sortByTime(batch, rows);
+  const buckets = bucketsOf(batch, layout, importId);
+  const time = layout.columns.findIndex(({ name }) => name === layout.time);
+  const sampled = Math.min(SAMPLES, rows.length);
+  return {
+    read: rows.length + batch.rejects.length,
+    skippedLines: batch.skippedLines,
+    shards: gatherShards(batch, layout, order, buckets),
+    buckets: countBuckets(order, buckets),
+    rejects: batch.rejects.sort((a, b) => a.row - b.row),
+    filled: layout.columns.filter((column, index) => column.unfilled && batch.filled[index]).map(({ name }) => name),
+    keys: layout.key.length > 0 ? encodeKeys(batch, layout, order, buckets) : undefined,
+    samples: Array.from({ length: sampled }, (_, n) => {
+      const index = rows[Math.floor((n * rows.length) / sampled)]!;
+      return { row: batch.rows[index]!, bucket: buckets[index]!, time: time < 0 ? null : batch.value(index, time) };
+    }),
+  };
+}
+
+export async function convertChunk(plan: Plan, chunk: Chunk, importId: number): Promise<ConvertedChunk | Misfit> {
+  const batch = encodeRows(plan, chunk, importId);
+  if ("misfit" in batch) return batch;
+  batch.skippedLines += chunk.skippedLines;
+  return finishBatch(plan, batch, importId);
+}

@@ -1,0 +1,194 @@
+import { COMMA, LF } from "@/lib/columns/ascii";
+import type { ColumnType } from "@/lib/columns/types";
+import { EMPTY, type Outcome, UNFIT, ValueWriter, WRITTEN } from "@/lib/columns/value-writer";
+import { isPlaceholder } from "@/lib/columns/words";
+import { openRecords } from "@/lib/reading/open-records";
+import { BARE_NUMBER, IN_SCRATCH, type Records } from "@/lib/reading/records";
+import { Batch, NULL } from "./batch";
+import { joinedTime } from "./joined-time";
+import { firstValueKind, mayFitWiderPlan } from "./misfits";
+import type { Chunk, ColumnPlan, Misfit, Plan, Reject } from "./types";
+
+const MISFIT: Misfit = { misfit: true };
+const REASONS: Record<ColumnType, string> = {
+  text: "not text",
+  integer: "not an integer",
+  decimal: "not a number that the column can hold",
+  float: "not a number",
+  boolean: "not true or false",
+  date: "not a date",
+  timestamp: "not a time",
+};
+
+type Refusal = Pick<Reject, "cause" | "reason" | "column">;
+
+class ColumnEncoder {
+  readonly writer: ValueWriter;
+  /** For JSON's own numbers. */
+  private readonly bareWriter: ValueWriter;
+  /** -1 unless exactly one field fills it. */
+  private readonly field: number;
+  private readonly constant: Buffer;
+  undecided: boolean;
+  /** Why it must not be empty. */
+  readonly required: string | null;
+  readonly name: string;
+  readonly plan: ColumnPlan;
+
+  constructor({ layout, columns, settled }: Plan, index: number) {
+    const column = layout.columns[index]!;
+    const { fields, spelling, constant = "", undecided = false } = (this.plan = columns[index]!);
+    this.name = column.name;
+    this.writer = new ValueWriter(column, layout.clock, spelling);
+    this.bareWriter = this.writer.time
+      ? this.writer
+      : new ValueWriter(column, layout.clock, {
+          ...spelling,
+          decimalMark: ".",
+          refuses: column.type === "boolean" ? spelling.refuses : undefined,
+        });
+    this.field = fields.length === 1 ? fields[0]! : -1;
+    this.constant = Buffer.from(constant);
+    this.undecided = undecided && !settled;
+    const inKey = layout.key.includes(column.name) && column.from !== undefined;
+    this.required = column.name === layout.time ? "the time is empty" : inKey ? "the key is empty" : null;
+  }
+
+  write(records: Records, { lines }: Batch): Outcome {
+    const { field } = this;
+    if (field < 0) {
+      const bytes = this.wholeCell(records);
+      return this.writer.write(bytes, 0, bytes.length, lines);
+    }
+    const flags = records.flags[field]!;
+    const source = flags & IN_SCRATCH ? records.scratch.bytes : records.bytes;
+    return (flags & BARE_NUMBER ? this.bareWriter : this.writer).write(
+      source,
+      records.starts[field]!,
+      records.ends[field]!,
+      lines,
+    );
+  }
+
+  text(records: Records): string {
+    return this.field < 0 ? this.wholeCell(records).toString() : records.cell(this.field);
+  }
+
+  /** Whether the value shows that a column, so far text for want of values, is of another type. */
+  showsType(records: Records): boolean {
+    const cell = [records.bufferOf(this.field), records.starts[this.field]!, records.ends[this.field]!] as const;
+    const kind = isPlaceholder(...cell) ? "none" : firstValueKind(...cell);
+    this.undecided = kind === "none";
+    return kind === "typed";
+  }
+
+  private wholeCell(records: Records): Buffer {
+    const { fields } = this.plan;
+    return fields.length === 2 ? joinedTime(records, fields[0]!, fields[1]!) : this.constant;
+  }
+}
+
+/** The first stage: a chunk's records become a batch of bulk-load lines. */
+class RowEncoder {
+  private readonly records: Records;
+  private readonly batch: Batch;
+  private readonly columns: ColumnEncoder[];
+  private readonly time: ColumnEncoder | undefined;
+  private readonly prefix: Buffer;
+  private misfit = false;
+
+  constructor(
+    private readonly plan: Plan,
+    chunk: Pick<Chunk, "bytes" | "firstRow" | "records">,
+    importId: number,
+  ) {
+    this.records = openRecords(plan.reading.format, chunk);
+    this.batch = new Batch(this.records.bytes, plan.columns.length, chunk.records);
+    this.columns = plan.columns.map((_, index) => new ColumnEncoder(plan, index));
+    this.time = this.columns.find(({ name }) => name === plan.layout.time);
+    this.prefix = Buffer.from(`${importId},`);
+  }
+
+  run(): Batch | Misfit {
+    const { records, batch, plan } = this;
+    const watches = !plan.settled && (plan.watched.length > 0 || plan.newFields);
+    while (records.next()) {
+      const lineStart = batch.lines.length;
+      if (watches && records.problem === null && this.bringsColumn()) return MISFIT;
+      const refusal: Refusal | null =
+        records.problem === null ? this.encode() : { cause: "unreadable", reason: records.problem, column: null };
+      if (this.misfit) return MISFIT;
+      if (refusal === null) this.keep();
+      else {
+        batch.lines.length = lineStart;
+        batch.rejects.push({ row: records.row, ...refusal, text: records.text() });
+      }
+    }
+    batch.skippedLines = records.skippedLines;
+    return batch;
+  }
+
+  private bringsColumn(): boolean {
+    const { records, plan } = this;
+    const { starts, ends, fields } = records;
+    for (const field of plan.watched) if (ends[field]! > starts[field]!) return true;
+    return plan.newFields && fields.length > plan.reading.format.fields.length;
+  }
+
+  /** Writes the record's line as row `batch.count`. After a bad cell it goes on, because a later one may misfit. */
+  private encode(): Refusal | null {
+    const { records, batch, columns, prefix } = this;
+    const { lines, offsets, filled } = batch;
+    let slot = batch.count * batch.stride;
+    let refusal: Refusal | null = null;
+    offsets[slot++] = lines.length;
+    lines.reserve(48 + 5 * columns.length);
+    lines.copy(prefix, 0, prefix.length);
+    lines.integer(records.row);
+    for (let index = 0; index < columns.length; index++) {
+      const column = columns[index]!;
+      lines.byte(COMMA);
+      offsets[slot++] = lines.length;
+      const outcome = column.write(records, batch);
+      if (outcome === WRITTEN) {
+        filled[index] = 1;
+        if (column.undecided && column.showsType(records)) this.misfit = true;
+        continue;
+      }
+      lines.reserve(8);
+      lines.copy(NULL, 0, NULL.length);
+      if (outcome === EMPTY && column.required === null) continue;
+      const { type } = column.writer;
+      if (outcome === UNFIT && !this.plan.settled && mayFitWiderPlan(type, column.plan, column.text(records)))
+        this.misfit = true;
+      refusal ??= {
+        cause: "unreadable",
+        reason: outcome === UNFIT ? REASONS[type] : column.required!,
+        column: column.name,
+      };
+    }
+    lines.byte(LF);
+    offsets[slot] = lines.length;
+    return refusal;
+  }
+
+  private keep(): void {
+    const { records, batch } = this;
+    const index = batch.count++;
+    const time = this.time?.writer.time;
+    batch.rows[index] = records.row;
+    batch.recordStarts[index] = records.start;
+    batch.recordEnds[index] = records.end;
+    if (!time) return;
+    batch.seconds[index] = time.seconds;
+    batch.micros[index] = time.cursor.micros;
+  }
+}
+
+export function encodeRows(
+  plan: Plan,
+  chunk: Pick<Chunk, "bytes" | "firstRow" | "records">,
+  importId: number,
+): Batch | Misfit {
+  return new RowEncoder(plan, chunk, importId).run();
+}

@@ -1,0 +1,96 @@
+import { hourOf } from "@/lib/columns/clock";
+import { type BucketCounts, type Layout, monthOfBucket, orderClock, rowBucket } from "@/lib/datasets/layout";
+import { MAX_SHARDS } from "@/lib/reading/limits";
+import type { Batch } from "./batch";
+import { tooManyMonths } from "./errors";
+import { sortBy } from "./radix-sort";
+import type { ShardLines } from "./types";
+
+/** The batch's rows that are still in, in file order. */
+export function keptRows(batch: Batch): Uint32Array {
+  const kept = new Uint32Array(batch.count);
+  let count = 0;
+  for (let index = 0; index < batch.count; index++) if (batch.dropped[index] === 0) kept[count++] = index;
+  return kept.subarray(0, count);
+}
+
+export function sortByTime({ seconds, micros, count }: Batch, rows: Uint32Array): Uint32Array {
+  let sorted = true;
+  let earliest = Infinity;
+  for (let i = 0; i < count; i++) {
+    const second = seconds[i]!;
+    if (second < earliest) earliest = second;
+    if (i > 0 && (second < seconds[i - 1]! || (second === seconds[i - 1] && micros[i]! < micros[i - 1]!)))
+      sorted = false;
+  }
+  if (sorted) return rows;
+  const [low, high] = [new Uint32Array(count), new Uint32Array(count)];
+  for (let i = 0; i < count; i++) {
+    low[i] = seconds[i]! - earliest;
+    high[i] = (seconds[i]! - earliest) / 2 ** 32;
+  }
+  return sortBy(sortBy(sortBy(rows.slice(), micros), low), high);
+}
+
+/** The bucket of each of the batch's rows. */
+export function bucketsOf(batch: Batch, layout: Layout, importId: number): Float64Array {
+  const buckets = new Float64Array(batch.count);
+  const clock = orderClock(layout);
+  if (layout.time === null) for (let i = 0; i < batch.count; i++) buckets[i] = rowBucket(importId, batch.rows[i]!);
+  else for (let i = 0; i < batch.count; i++) buckets[i] = hourOf(clock, batch.seconds[i]!);
+  return buckets;
+}
+
+export function countBuckets(order: Uint32Array, buckets: Float64Array): BucketCounts {
+  const counts: BucketCounts = [];
+  for (let from = 0, to = 0; from < order.length; from = to) {
+    const bucket = buckets[order[from]!]!;
+    while (to < order.length && buckets[order[to]!] === bucket) to++;
+    counts.push([bucket, to - from]);
+  }
+  return counts;
+}
+
+/** The lines of some rows, in their order, over an ArrayBuffer of their own. */
+function copyLines(batch: Batch, order: Uint32Array): Uint8Array {
+  let size = 0;
+  for (let i = 0; i < order.length; i++) size += batch.lineEnd(order[i]!) - batch.lineStart(order[i]!);
+  const target = Buffer.allocUnsafeSlow(size);
+  const source = batch.lines.bytes;
+  const [from, to] = [new DataView(source.buffer), new DataView(target.buffer)];
+  for (let i = 0, at = 0; i < order.length; i++) {
+    const start = batch.lineStart(order[i]!);
+    while (i + 1 < order.length && order[i + 1] === order[i]! + 1) i++;
+    const length = batch.lineEnd(order[i]!) - start;
+    if (length > 512) source.copy(target, at, start, start + length);
+    else {
+      // A call into Node costs more than a short copy. The last four bytes may overlap the rest.
+      for (let step = 0; step < length - 4; step += 4) to.setInt32(at + step, from.getInt32(start + step, true), true);
+      to.setInt32(at + length - 4, from.getInt32(start + length - 4, true), true);
+    }
+    at += length;
+  }
+  return target;
+}
+
+/** `order` is sorted by time, so each month is one run of it. */
+export function gatherShards(batch: Batch, layout: Layout, order: Uint32Array, buckets: Float64Array): ShardLines[] {
+  const monthAt = (position: number): string => monthOfBucket(layout, buckets[order[position]!]!);
+  const shards: ShardLines[] = [];
+  for (let from = 0, to = 0; from < order.length; from = to) {
+    const month = monthAt(from);
+    for (let beyond = order.length; to < beyond;) {
+      const middle = (to + beyond) >>> 1;
+      if (monthAt(middle) === month) to = middle + 1;
+      else beyond = middle;
+    }
+    if (shards.length === MAX_SHARDS) throw tooManyMonths(layout.time!);
+    const untouched = to - from === batch.count && order.every((index, position) => index === position);
+    shards.push({
+      month,
+      rows: to - from,
+      bytes: untouched ? batch.lines.written() : copyLines(batch, order.subarray(from, to)),
+    });
+  }
+  return shards;
+}

@@ -1,0 +1,49 @@
+import { createReadStream } from "node:fs";
+import { pipeline } from "node:stream";
+import { constants, createGunzip } from "node:zlib";
+import { damagedFile, unpacksTooLarge } from "./errors";
+import { unpacksTooFar } from "./limits";
+import type { Block, InputFile } from "./types";
+
+const BLOCK_BYTES = 2 ** 20;
+
+/** The file's bytes, unpacked but not decoded. */
+export async function* rawBlocks(file: InputFile, container: "plain" | "gzip"): AsyncGenerator<Block> {
+  const input = createReadStream(file.path, { highWaterMark: BLOCK_BYTES });
+  let bytesRead = 0;
+  if (container === "plain") {
+    for await (const bytes of input as AsyncIterable<Buffer>) yield { bytes, bytesRead: (bytesRead += bytes.length) };
+    return;
+  }
+  const gunzip = createGunzip({
+    chunkSize: BLOCK_BYTES,
+    finishFlush: file.partial ? constants.Z_SYNC_FLUSH : constants.Z_FINISH,
+  });
+  let unpacked = 0;
+  try {
+    for await (const bytes of pipeline(input, gunzip, () => {}) as AsyncIterable<Buffer>) {
+      if (unpacksTooFar(input.bytesRead, (unpacked += bytes.length))) throw unpacksTooLarge(file.name);
+      yield { bytes, bytesRead: gunzip.bytesWritten };
+    }
+  } catch (error) {
+    throw (error as NodeJS.ErrnoException).code?.startsWith("Z_") ? damagedFile(file.name, "gzip", error) : error;
+  }
+}
+
+/** At least `length` bytes, unless that is all there is. */
+export async function readHead(
+  blocks: AsyncIterable<Block>,
+  length: number,
+): Promise<{ bytes: Buffer; whole: boolean }> {
+  const parts: Buffer[] = [];
+  let read = 0;
+  for await (const { bytes } of blocks) {
+    parts.push(bytes);
+    if ((read += bytes.length) > length) return { bytes: Buffer.concat(parts, length), whole: false };
+  }
+  return { bytes: Buffer.concat(parts), whole: true };
+}
+
+export function asBuffer(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}

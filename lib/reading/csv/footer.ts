@@ -1,0 +1,88 @@
+import type { CsvFormat } from "../types";
+import { isRule, isTyped, readRows, type Row } from "./rows";
+
+/** A footer is looked for among the records that start this near the end. */
+export const FOOTER_BYTES = 16_384;
+
+const CHINESE_TOTAL = /^(本[页月期日年])?(合\s*计|总\s*计|總\s*計|合\s*計|小\s*计|汇\s*总|累\s*计)\s*([:：(（].*)?$/;
+const TOTAL = /^((grand |sub-?)?totals?|sum|summe|gesamt(summe)?|totaal|totale)\s*:?$/i;
+const REMARK = new RegExp(
+  [
+    "^#|^\\(?\\d+ (rows?|records?|lines?)\\b|^\\x1a|^[-=*]{3}",
+    "^((grand |sub)?totals?|summe|end of|eof|trailer|footer|generated|exported|printed|created|report|source|notes?|page \\d|rows?|records?|count|(closing|ending|opening) balance)\\b",
+    "^(共|总|合计|汇总|小计|累计|导出|打印|制表|生成|查询|说明|备注|注[:：]|温馨提示|数据来源|[已待]?(收入|支出)|[借贷]方|期[初末])",
+  ].join("|"),
+  "i",
+);
+
+function labelOf(row: Row): string {
+  return row.cells.find((cell) => cell !== "")!;
+}
+
+function amountOf(cell: string | undefined): number {
+  return Number(
+    cell
+      ?.replace(/[.,](\d{1,2})\D*$/, "d$1")
+      .replace(/[^\dd-]/g, "")
+      .replace("d", "."),
+  );
+}
+
+/** "Total" can be a name, so it must also stand beside a number that could be the sum of those above. */
+function isTotal(row: Row, above: Row[], format: CsvFormat): boolean {
+  if (CHINESE_TOTAL.test(labelOf(row))) return true;
+  if (!TOTAL.test(labelOf(row)) || above.some((other) => labelOf(other) === labelOf(row))) return false;
+  if (format.typedFields.some((i) => !isTyped(row.kinds[i]))) return true;
+  if (row.kinds.some((kind, i) => kind === "empty" && above.every((other) => other.kinds[i] !== "empty"))) return true;
+  return format.typedFields.some(
+    (i) => amountOf(row.cells[i]) + 0.005 >= above.reduce((sum, other) => sum + (amountOf(other.cells[i]) || 0), 0),
+  );
+}
+
+function hasRecordShape(row: Row, format: CsvFormat): boolean {
+  if (row.cells.length < format.minCells || row.filled > format.fields.length || isRule(row)) return false;
+  if (format.fields.length === 1) return !row.text.startsWith("\x1a");
+  const words = row.kinds.filter((kind) => kind !== "empty").length;
+  if (format.typedFields.length === 0) return words > 1 || !REMARK.test(labelOf(row));
+  const first = row.kinds.findIndex((kind) => kind !== "empty");
+  if (
+    format.typedFields.includes(first) &&
+    row.kinds[first] === "text" &&
+    REMARK.test(labelOf(row)) &&
+    words < format.fields.length
+  )
+    return false;
+  return words > 1
+    ? words > 2 || format.typedFields.some((i) => isTyped(row.kinds[i])) || !REMARK.test(labelOf(row))
+    : !isRemark(row, format);
+}
+
+/** A record that was cut off starts as records do. Prose where a number or a time belongs does not. */
+function isRemark(row: Row, format: CsvFormat): boolean {
+  if (isRule(row) || REMARK.test(labelOf(row))) return true;
+  return (
+    row.filled === 1 &&
+    format.typedFields[0] === 0 &&
+    /^[^\d"]/.test(labelOf(row)) &&
+    /\S[ :：]|\p{Script=Han}{4}/u.test(labelOf(row))
+  );
+}
+
+/** The last rows of a file that are not records: totals, rules and remarks. `tail` starts with a record. */
+export function findFooter(tail: Buffer, firstRow: number, format: CsvFormat): Row[] {
+  const rows = readRows(tail, format, { offset: 0, row: firstRow }, true, Infinity);
+  if (format.skipFooter !== undefined) return rows.slice(Math.max(rows.length - format.skipFooter, 0));
+  let top = rows.length;
+  for (let i = rows.length - 1; i >= 0 && i >= rows.length - 40; i--) {
+    const row = rows[i]!;
+    const total = format.fields.length > 1 && isTotal(row, rows.slice(0, i), format);
+    if (!total && hasRecordShape(row, format)) break;
+    const apart =
+      i > 0 &&
+      /^[\s,;]*\n[\s,;]*$/.test(tail.toString("latin1", rows[i - 1]!.end, row.start)) &&
+      row.kinds[0] === "text" &&
+      tail.at(-1)! < 32;
+    if (total || isRemark(row, format) || apart) top = i;
+  }
+  return rows.slice(top);
+}

@@ -1,0 +1,126 @@
+import { matchKey } from "@/lib/columns/names";
+import { isRule, isTyped, type Row } from "./rows";
+
+/** Where the table lies among a file's first rows. */
+export interface Table {
+  /** The index of its first row, be that the header or a record. */
+  top: number;
+  /** The usual number of cells. */
+  width: number;
+  /** The rows below the top that have that many. */
+  body: Row[];
+}
+
+const BODY_ROWS = 20;
+
+function countFilled(row: Row): number {
+  return row.kinds.filter((kind) => kind !== "empty").length;
+}
+
+function isWordsOnly(row: Row): boolean {
+  return !row.kinds.some(isTyped);
+}
+
+/** The commonest count of cells. Titles and footers are narrower than their table, so wide rows weigh more. */
+function usualWidth(rows: Row[]): number {
+  const weights = new Map<number, number>();
+  for (const { cells, broken } of rows) {
+    const { length } = cells;
+    if (length > 1 && !broken) weights.set(length, (weights.get(length) ?? 0) + 1);
+  }
+  const weigh = ([width, count]: [number, number]): number => (count > 1 ? count * width : 1);
+  return [...weights].reduce((best, entry) => (weigh(entry) > weigh(best) ? entry : best), [1, 0])[0];
+}
+
+function tableAt(rows: Row[], top: number): Table {
+  const below = rows.slice(top + 1).filter((row) => !isRule(row));
+  const own = rows[top]!;
+  const usual = usualWidth([own, ...below]);
+  return {
+    top,
+    width: usual,
+    body: below.filter((row) => row.cells.length === usual && !row.broken).slice(0, BODY_ROWS),
+  };
+}
+
+/** Whether `header` is plainly a header: all words, with numbers or times beneath it. */
+function headsValues(header: Row, next: Row | undefined): boolean {
+  return (
+    isWordsOnly(header) &&
+    next !== undefined &&
+    next.kinds.some((kind, i) => isTyped(kind) && header.kinds[i] === "text")
+  );
+}
+
+/** `known` holds the match keys of the headers that the dataset has seen. With `fixed`, the table starts at the top. */
+export function findTable(rows: Row[], known: ReadonlySet<string>, fixed: boolean): Table {
+  if (fixed) return tableAt(rows, 0);
+  const matches = rows.map(({ cells }) => new Set(cells.map(matchKey).filter((key) => known.has(key))).size);
+  const most = Math.max(...matches);
+  if (most >= 2 && most * 2 > countFilled(rows[matches.indexOf(most)]!)) return tableAt(rows, matches.indexOf(most));
+
+  const width = usualWidth(rows);
+  const usual = rows.filter((row) => row.cells.length === width);
+  // A spreadsheet pads every row to its widest, so the table may be narrower than its rows.
+  const used = Math.max(...usual.map(countFilled));
+  const reach = usual.map((row) => row.filled).sort((a, b) => a - b)[usual.length >> 1] ?? 1;
+  const spans = (row: Row): boolean => row.cells.length >= reach && row.filled <= width && !isRule(row);
+  const isComment = (row: Row, i: number): boolean =>
+    row.text.startsWith("#") &&
+    (rows[i + 1]?.text.startsWith("#") === true ||
+      (rows[i + 1] !== undefined && headsValues(rows[i + 1]!, rows[i + 2])));
+  let top = rows.findIndex(
+    (row, i) =>
+      spans(row) && countFilled(row) >= Math.min(2, used) && countFilled(row) * 2 > used && !isComment(row, i),
+  );
+  if (top < 0) return tableAt(rows, 0);
+
+  // A block of labels and values can be as wide as the table. It ends where a plain header stands.
+  const plain = rows.findIndex(
+    (row, i) => i >= top && spans(row) && countFilled(row) === used && headsValues(row, rows[i + 1]),
+  );
+  if (plain > top && rows.slice(top, plain).every((row, i) => isCaption(row, rows[top + i + 1]!, rows[plain]!, used)))
+    top = plain;
+  return tableAt(rows, top > 0 && mayFollowTitle(rows, top, used) ? top : 0);
+}
+
+function isCaption(row: Row, next: Row, header: Row, used: number): boolean {
+  if (/[:：]/.test(row.cells[0]!) && row.kinds[0] === "text") return true;
+  const apart = header.row > row.row + 1 && next === header;
+  return (
+    row.filled < used ||
+    (apart && !isWordsOnly(row)) ||
+    (countFilled(row) < used && next.filled === used && isWordsOnly(next))
+  );
+}
+
+/** Skipping rows needs evidence: otherwise a short header would be dropped, and a record taken for it. */
+function mayFollowTitle(rows: Row[], top: number, used: number): boolean {
+  const [above, first] = [rows[top - 1]!, rows[top]!];
+  if (first.row > above.row + 1 || isRule(above) || above.text.startsWith("#")) return true;
+  if (!isWordsOnly(first)) return countFilled(above) === 1 && used > 2 && above.filled === 1;
+  if (headsValues(first, rows[top + 1])) return true;
+  const below = rows.slice(top + 1);
+  return (
+    countFilled(above) === 1 &&
+    below.filter((row) => row.cells.length === first.cells.length).length * 2 >= below.length
+  );
+}
+
+/** Whether a table's first row is a record. A header may hold years, dates or column numbers, above other numbers. */
+export function looksLikeRecord(first: Row, body: Row[]): boolean {
+  const typed = first.kinds.flatMap((kind, i) => (isTyped(kind) ? [i] : []));
+  if (typed.length === 0) return false;
+  const below = (i: number): Row["kinds"] => body.map((row) => row.kinds[i]!).filter((kind) => kind !== "empty");
+  const agrees = (kind: Row["kinds"][number], i: number): boolean => {
+    const kinds = below(i);
+    if (kind === "empty" || kinds.length === 0) return true;
+    return isTyped(kind) ? kinds.includes(kind) : kinds.includes("text");
+  };
+  if (!first.kinds.every(agrees)) return false;
+  if (typed.some((i) => first.kinds[i] === "time")) return true;
+  const isYear = (cell: string | undefined): boolean => /^(19|20)\d\d$/.test(cell ?? "");
+  if (typed.every((i) => isYear(first.cells[i]) && !body.some((row) => isYear(row.cells[i])))) return false;
+  const counts = ({ cells }: Row): boolean => typed.every((i, n) => Number(cells[i]) === Number(cells[typed[0]!]) + n);
+  return !(typed.length >= 3 && counts(first) && body.length > 0 && !body.some(counts));
+}

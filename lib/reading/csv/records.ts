@@ -1,0 +1,148 @@
+import { hasAt, QUOTE, SPACE } from "@/lib/columns/ascii";
+import { afterLineEnd, lineEnd } from "../boundaries";
+import { IN_SCRATCH, Records } from "../records";
+import type { CsvFormat } from "../types";
+import { CsvSyntax } from "./syntax";
+
+const EQUALS = 61;
+const BACKTICK = 96;
+const BOM = Buffer.from("\ufeff");
+
+/** Bytes of space at `at`: ASCII's, the no-break space or the ideographic one. */
+function spaceAt(bytes: Buffer, at: number): number {
+  const byte = bytes[at]!;
+  if (byte <= SPACE) return byte === SPACE || (byte >= 9 && byte <= 12) ? 1 : 0;
+  if (byte === 0xc2) return bytes[at + 1] === 0xa0 ? 2 : 0;
+  return byte === 0xe3 && bytes[at + 1] === 0x80 && bytes[at + 2] === 0x80 ? 3 : 0;
+}
+
+function spaceBefore(bytes: Buffer, end: number): number {
+  const byte = bytes[end - 1]!;
+  const width = byte === 0xa0 ? 2 : byte === 0x80 ? 3 : 1;
+  return end >= width && spaceAt(bytes, end - width) === width ? width : 0;
+}
+
+export class CsvRecords extends Records {
+  private readonly syntax: CsvSyntax;
+  private readonly header: Buffer | null;
+  private at = 0;
+  private nextRow: number;
+  private count = 0;
+  /** The cells up to the last one that is not empty. */
+  private filled = 0;
+
+  constructor(
+    private readonly format: CsvFormat,
+    bytes: Buffer,
+    firstRow: number,
+  ) {
+    super(bytes, format.fields);
+    this.syntax = new CsvSyntax(format);
+    this.header = format.headerText !== null && format.fields.length > 1 ? Buffer.from(format.headerText) : null;
+    this.nextRow = firstRow;
+  }
+
+  next(): boolean {
+    const { bytes, format } = this;
+    while (this.at < bytes.length) {
+      this.row = this.nextRow++;
+      this.start = this.at;
+      this.problem = null;
+      this.scratch.length = 0;
+      this.end = this.scan();
+      this.at = afterLineEnd(bytes, this.end, true);
+      if (this.problem !== null) return true;
+      if (this.filled === 0 || this.repeatsHeader()) {
+        this.skippedLines += this.nextRow - this.row;
+        continue;
+      }
+      if (this.count < format.minCells) this.problem = "too few cells";
+      else if (this.count > format.maxCells || this.filled > this.fields.length) this.problem = "too many cells";
+      for (let field = this.count; field < this.fields.length; field++) this.setCell(field, 0, 0, 0);
+      return true;
+    }
+    return false;
+  }
+
+  /** Files that were joined end to end bring their headers along. */
+  private repeatsHeader(): boolean {
+    const { header, bytes, start, end } = this;
+    if (header === null) return false;
+    const extra = end - start - header.length;
+    return (extra === 0 || (extra === BOM.length && hasAt(bytes, start, BOM))) && hasAt(bytes, start + extra, header);
+  }
+
+  private scan(): number {
+    const { bytes, syntax } = this;
+    const { length } = bytes;
+    const width = this.fields.length;
+    let irregular = false;
+    this.count = this.filled = 0;
+    for (let at = this.start; ; at += syntax.delimiter.length) {
+      // Surplus cells share one spare slot.
+      const field = this.count < width ? this.count : width;
+      if (at < length && bytes[at]! <= SPACE) at = syntax.skipPadding(bytes, at);
+      const start = at;
+      if (at < length && bytes[at] === syntax.quote) {
+        syntax.lines = 0;
+        const closing = syntax.closingQuote(bytes, start);
+        at = syntax.skipPadding(bytes, closing + 1);
+        if (closing === length || !syntax.endsCell(bytes, at)) {
+          this.problem = "a quote is not closed at the end of its cell";
+          return lineEnd(bytes, start);
+        }
+        if (!this.format.sheet) this.nextRow += syntax.lines;
+        if (syntax.escaped && syntax.escape < 0) this.undouble(field, start + 1, closing);
+        else this.setContent(field, bytes, start + 1, closing, 0);
+        irregular ||= syntax.escaped && syntax.escape >= 0;
+      } else {
+        at = syntax.cellEnd(bytes, at);
+        this.setTrimmed(field, start, at);
+      }
+      this.count++;
+      if (this.ends[field]! > this.starts[field]!) this.filled = this.count;
+      if (at >= length || !syntax.isDelimiter(bytes, at)) {
+        if (irregular) this.reparse(at);
+        return at;
+      }
+    }
+  }
+
+  private setTrimmed(field: number, from: number, to: number): void {
+    const { bytes } = this;
+    let start = from;
+    let end = to;
+    if (start < end && ((bytes[start]! - 33) >>> 0 > 94 || (bytes[end - 1]! - 33) >>> 0 > 94)) {
+      for (let step; start < end && (step = spaceAt(bytes, start)) > 0;) start += step;
+      for (let step; start < end && (step = spaceBefore(bytes, end)) > 0;) end -= step;
+    }
+    this.setContent(field, bytes, start, end, 0);
+  }
+
+  /** Takes off what exporters put around a value so that a spreadsheet keeps it as text. */
+  private setContent(field: number, source: Buffer, start: number, end: number, flags: number): void {
+    const first = start < end ? source[start] : 0;
+    if (first === BACKTICK && this.format.backticks) this.setCell(field, start + 1, end, flags);
+    else if (first === EQUALS && source[start + 1] === QUOTE && source.indexOf(QUOTE, start + 2) === end - 1) {
+      this.setCell(field, start + 2, end - 1, flags);
+    } else this.setCell(field, start, end, flags);
+  }
+
+  private undouble(field: number, from: number, to: number): void {
+    const { bytes, scratch } = this;
+    const { quote } = this.syntax;
+    scratch.reserve(to - from);
+    const target = scratch.bytes;
+    const start = scratch.length;
+    let end = start;
+    for (let at = from; at < to; at++) if ((target[end++] = bytes[at]!) === quote) at++;
+    scratch.length = end;
+    this.setContent(field, target, start, end, IN_SCRATCH);
+  }
+
+  private reparse(end: number): void {
+    const cells = this.syntax.parse(this.bytes.subarray(this.start, end));
+    if (cells?.length !== this.count) this.problem = "a quote is not closed at the end of its cell";
+    else cells.slice(0, this.fields.length).forEach((cell, field) => this.setText(field, cell));
+  }
+}

@@ -1,0 +1,80 @@
+import { COMMA, POINT } from "@/lib/columns/ascii";
+import { NumberParts } from "@/lib/columns/numbers";
+import { TimeCursor } from "@/lib/columns/time-cursor";
+import { scanTime } from "@/lib/columns/times";
+import { NEED_MORE } from "../boundaries";
+import { MAX_FIELDS } from "../limits";
+import type { CsvDialect } from "../types";
+import { CsvBoundaries } from "./boundaries";
+import { CsvSyntax } from "./syntax";
+
+export type CellKind = "empty" | "number" | "time" | "text";
+
+/** A record near the top or the end of a file, spelled out so that its part in the file can be judged. */
+export interface Row {
+  row: number;
+  start: number;
+  /** After its line end. */
+  end: number;
+  text: string;
+  /** A row with a broken quote is split at every delimiter. */
+  broken: boolean;
+  cells: string[];
+  kinds: CellKind[];
+  /** The cells up to the last one that is not empty. */
+  filled: number;
+}
+
+const number = new NumberParts();
+const cursor = new TimeCursor();
+
+function kindOf(cell: string): CellKind {
+  if (cell === "") return "empty";
+  if (cell.length > 60 || !/\d/.test(cell)) return "text";
+  const bytes = Buffer.from(cell.replace(/^`/, ""));
+  if (number.scan(bytes, 0, bytes.length, POINT) || number.scan(bytes, 0, bytes.length, COMMA)) return "number";
+  return scanTime(cursor, bytes, 0, bytes.length) ? "time" : "text";
+}
+
+export function isTyped(kind: CellKind | undefined): boolean {
+  return kind === "number" || kind === "time";
+}
+
+/** A line of dashes or the like, drawn under a header or above a total. */
+export function isRule({ text }: Row): boolean {
+  return /^[-=_*+|~,;:\s"]+$/.test(text) && /[-=_*~]{3}/.test(text) && !/(^|[,;\t|])"?-"?([,;\t|]|$)/.test(text);
+}
+
+/** Up to `limit` rows that are not blank. `final` says that the file ends with these bytes. */
+export function readRows(
+  bytes: Buffer,
+  dialect: CsvDialect,
+  from: { offset: number; row: number },
+  final: boolean,
+  limit: number,
+): Row[] {
+  const boundaries = new CsvBoundaries(dialect);
+  const syntax = new CsvSyntax(dialect);
+  const rows: Row[] = [];
+  for (
+    let { offset: start, row } = from, end = 0;
+    start < bytes.length && rows.length < limit;
+    start = end, row += boundaries.rows
+  ) {
+    end = boundaries.next(bytes, start, final);
+    // Among the first rows, a quote that stays open this long is a stray one.
+    if (end === NEED_MORE) end = boundaries.next(bytes, start, true);
+    if (end === bytes.length && !final) break;
+    const text = bytes.toString("utf8", start, end).replace(/\r?\n$|\r$/, "");
+    const split = text.split(dialect.delimiter, MAX_FIELDS + 1);
+    const quoted =
+      dialect.quote !== "" && text.includes(dialect.quote) && !boundaries.broken && split.length <= MAX_FIELDS;
+    const cells = ((quoted && syntax.parse(bytes.subarray(start, end))) || split).map((cell) =>
+      cell.trim().replace(/^="([^"]*)"$/, "$1"),
+    );
+    const filled = cells.findLastIndex((cell) => cell !== "") + 1;
+    if (filled > 0)
+      rows.push({ row, start, end, text, broken: boundaries.broken, cells, kinds: cells.map(kindOf), filled });
+  }
+  return rows;
+}

@@ -1,0 +1,89 @@
+import { parse } from "csv-parse/sync";
+import { BACKSLASH, CR, hasAt, LF, SPACE, TAB } from "@/lib/columns/ascii";
+import type { CsvDialect } from "../types";
+
+/** A dialect as bytes, with the rules that the splitter and the scanner must share. */
+export class CsvSyntax {
+  readonly delimiter: Buffer;
+  /** The delimiter's first byte. */
+  readonly lead: number;
+  /** -1 where the dialect has none. */
+  readonly quote: number;
+  readonly escape: number;
+  /** Line ends that `closingQuote` has passed. */
+  lines = 0;
+  /** Whether the last quoted cell held an escape. */
+  escaped = false;
+
+  constructor(private readonly dialect: CsvDialect) {
+    this.delimiter = Buffer.from(dialect.delimiter);
+    this.lead = this.delimiter[0]!;
+    this.quote = dialect.quote === "" ? -1 : dialect.quote.charCodeAt(0);
+    this.escape = dialect.backslash ? BACKSLASH : -1;
+  }
+
+  isDelimiter(bytes: Buffer, at: number): boolean {
+    return bytes[at] === this.lead && (this.delimiter.length === 1 || hasAt(bytes, at, this.delimiter));
+  }
+
+  skipPadding(bytes: Buffer, from: number): number {
+    let at = from;
+    while (at < bytes.length && (bytes[at] === SPACE || bytes[at] === TAB) && !this.isDelimiter(bytes, at)) at++;
+    return at;
+  }
+
+  endsCell(bytes: Buffer, at: number): boolean {
+    return at >= bytes.length || bytes[at] === LF || bytes[at] === CR || this.isDelimiter(bytes, at);
+  }
+
+  /** Where an unquoted cell ends. */
+  cellEnd(bytes: Buffer, from: number): number {
+    const { lead } = this;
+    const { length } = bytes;
+    let at = from;
+    for (; at < length; at++) {
+      const byte = bytes[at]!;
+      if (byte === lead ? this.isDelimiter(bytes, at) : byte <= CR && (byte === LF || byte === CR)) break;
+    }
+    return at;
+  }
+
+  /** The quote that closes the one at `opening`, or the buffer's length. */
+  closingQuote(bytes: Buffer, opening: number): number {
+    const { quote, escape } = this;
+    const { length } = bytes;
+    this.escaped = false;
+    for (let at = opening + 1; at < length; at++) {
+      const byte = bytes[at]!;
+      if (byte === quote) {
+        if (escape >= 0 || at + 1 === length || bytes[at + 1] !== quote) return at;
+        this.escaped = true;
+        at++;
+      } else if (byte <= CR) {
+        if (byte === LF || (byte === CR && bytes[at + 1] !== LF)) this.lines++;
+      } else if (byte === escape) {
+        this.escaped = true;
+        if (bytes[at + 1] === quote || bytes[at + 1] === escape) at++;
+      }
+    }
+    return length;
+  }
+
+  /** One record's cells as csv-parse reads them, or null if it cannot. */
+  parse(record: Buffer): string[] | null {
+    const { delimiter, quote, backslash } = this.dialect;
+    try {
+      const [cells = [""]] = parse(record, {
+        delimiter,
+        quote: quote || false,
+        escape: backslash ? "\\" : quote || false,
+        record_delimiter: ["\r\n", "\n", "\r"],
+        relax_quotes: true,
+        trim: true,
+      });
+      return cells;
+    } catch {
+      return null;
+    }
+  }
+}

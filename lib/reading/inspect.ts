@@ -1,0 +1,45 @@
+import { readHead } from "./bytes";
+import { inspectCsv, type Known } from "./csv/inspect";
+import { emptyFile, markupFile } from "./errors";
+import { inspectJson, looksLikeJson } from "./json/inspect";
+import { skipSpace } from "./json/tokens";
+import { MAX_RECORD_BYTES } from "./limits";
+import type { ReadSettings } from "./settings";
+import { findPacking, textBlocks } from "./text";
+import type { InputFile, Reading, SkippedLine } from "./types";
+
+export interface Inspection extends Reading {
+  /** The lines above the records that hold any text, other than the header. */
+  title: SkippedLine[];
+  /** The file has no header, and nobody said so. */
+  headerless: boolean;
+}
+
+const SHORT_HEAD_BYTES = 256 * 1024;
+const MARKUP = /^\s*<(\?xml|!doctype|html|table|meta|head|style)\b/i;
+
+/** Works out from a file's beginning how to find its records. */
+export async function inspect(file: InputFile, settings: ReadSettings, known: Known): Promise<Inspection> {
+  const packing = await findPacking(file, settings);
+  const sheet = packing.container === "xlsx";
+  let head = await readHead(textBlocks(file, packing), SHORT_HEAD_BYTES);
+  let offset = 0;
+  while (head.bytes.toString("hex", offset, offset + 3) === "efbbbf") offset += 3;
+  if (head.whole && skipSpace(head.bytes, offset) === head.bytes.length) throw emptyFile(file.name);
+
+  const told =
+    settings.format ??
+    (/\.(json|jsonl|ndjson)(\.gz)?$/i.test(file.name) &&
+    /^\s*[[{]/.test(head.bytes.toString("latin1", offset, offset + 1024))
+      ? "json"
+      : undefined);
+  const isJson = !sheet && (told ? told !== "csv" : looksLikeJson(head.bytes, offset));
+  if (!sheet && !told && MARKUP.test(head.bytes.toString("latin1", offset, offset + 1024))) throw markupFile(file.name);
+  const fewLines = head.bytes.toString("latin1").split(/[\r\n]+/, 8).length < 8;
+  if (!head.whole && (isJson || fewLines)) head = await readHead(textBlocks(file, packing), 2 * MAX_RECORD_BYTES + 4);
+  if (isJson) return { packing, ...inspectJson(file, head.bytes, offset, settings), title: [], headerless: false };
+  return {
+    packing,
+    ...inspectCsv(file, { bytes: head.bytes, whole: head.whole && !file.partial, offset }, sheet, settings, known),
+  };
+}

@@ -1,0 +1,89 @@
+/** A file on this machine's disk, with the name that its sender gave it. */
+export interface InputFile {
+  path: string;
+  name: string;
+  /** Only its beginning has arrived, so an abrupt end is no fault. For previews. */
+  partial?: boolean;
+}
+
+/** How a file's bytes become UTF-8. */
+export type Packing =
+  /** Without an encoding, the file is ASCII as far as it has been read. */
+  { container: "plain" | "gzip"; encoding?: string } | { container: "xlsx"; sheet: string };
+
+/** A run of UTF-8 that ends on a whole character. */
+export interface Block {
+  bytes: Buffer;
+  /** Of the file on disk. */
+  bytesRead: number;
+}
+
+export interface CsvDialect {
+  delimiter: string;
+  /** Empty if nothing quotes. */
+  quote: string;
+  backslash: boolean;
+  /** The text was made from a sheet, whose rows are numbered by record, not by line. */
+  sheet: boolean;
+}
+
+export interface CsvFormat extends CsvDialect {
+  kind: "csv";
+  /** The header's cells, or the names that stand in for them. */
+  fields: string[];
+  /** The header's record, so that it is known when it comes again. Null if the file has none. */
+  headerText: string | null;
+  /** A record has at least this many cells. */
+  minCells: number;
+  /** A record may have up to this many cells, if those past `fields` are empty. */
+  maxCells: number;
+  /** Every cell starts with a backtick, as in WeChat Pay's bills. */
+  backticks: boolean;
+  /** The fields that hold numbers or times near the top. They tell data from a footer. */
+  typedFields: number[];
+  skipFooter?: number;
+}
+
+export interface JsonFormat {
+  /** `json` is the elements of an array; `json-sequence` is objects one after another, over any number of lines. */
+  kind: "json" | "json-sequence" | "jsonl";
+  /** Keys, with nested ones joined by dots. A file may bring more. */
+  fields: string[];
+  /** Keys whose objects are kept as JSON text. */
+  unsplit: string[];
+  /** The key that holds the array. */
+  wrapper?: { key: string; depth: number; chosen: boolean };
+}
+
+export type Format = CsvFormat | JsonFormat;
+
+/** All that it takes to find a file's records. */
+export interface Reading {
+  packing: Packing;
+  format: Format;
+  /** Where the records begin: a count of UTF-8 bytes, and the number of that line or element. */
+  start: { offset: number; row: number };
+  /** Lines before `start`, other than the header. */
+  skippedLines: number;
+}
+
+export interface SkippedLine {
+  row: number;
+  text: string;
+}
+
+/** A run of whole records. */
+export interface Chunk {
+  index: number;
+  /** How much of the file on disk has been read by the end of this chunk. */
+  bytesRead: number;
+  /** UTF-8, over an ArrayBuffer of its own. */
+  bytes: Uint8Array;
+  firstRow: number;
+  /** No fewer than the records in it. */
+  records: number;
+  /** Lines of a title or a footer, which are not in `bytes`. */
+  skippedLines: number;
+  /** Present on the last chunk only. */
+  footer?: SkippedLine[];
+}
