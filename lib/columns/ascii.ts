@@ -26,3 +26,29 @@ export function hasAt(bytes: Uint8Array, at: number, word: Uint8Array): boolean 
   for (let i = 0; i < word.length; i++) if (bytes[at + i] !== word[i]) return false;
   return true;
 }
+
+export function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+// The hot loops read four bytes at a time, little-endian. A mask flags bytes by their high bit; only its first flag is sure.
+
+/** `byte` four times over, for `flagEqual`. */
+export function fourOf(byte: number): number {
+  return Math.imul(byte, 0x01010101);
+}
+
+export function flagEqual(word: number, four: number): number {
+  const difference = word ^ four;
+  return ((difference - 0x01010101) | 0) & ~difference & 0x80808080;
+}
+
+/** Flags line ends, along with the other bytes up to CR. */
+export function flagControls(word: number): number {
+  return ((word - 0x0e0e0e0e) | 0) & ~word & 0x80808080;
+}
+
+/** From 0 to 3. */
+export function firstFlag(mask: number): number {
+  return (31 - Math.clz32(mask & (0 - mask))) >> 3;
+}

@@ -10,6 +10,11 @@ const PHONE_DIGITS = 7;
 const DECORATED =
   /^(?<open>\()?(?<sign>[-+−])? ?(?<before>[$€£¥￥₹])? ?(?<inner>[-−])?(?<body>[\d.,'’ ]*\d) ?(?<after>[$€£¥元])? ?(?<trailing>-)?(?<close>\))?$/;
 
+function isPlainAscii(bytes: Buffer, start: number, end: number): boolean {
+  for (let at = start; at < end; at++) if (bytes[at]! > 127) return false;
+  return true;
+}
+
 /** A number taken apart, exactly. One object serves for many cells. */
 export class NumberParts {
   /** Without leading zeros. */
@@ -35,7 +40,9 @@ export class NumberParts {
     if (end - start > MAX_LENGTH) return false;
     this.currency = "";
     this.doubtful = false;
-    return this.scanPlain(bytes, start, end, mark) || this.scanDecorated(bytes.toString("utf8", start, end), mark);
+    if (this.scanPlain(bytes, start, end, mark)) return true;
+    const undecorated = isDigit(bytes[start]!) && isDigit(bytes[end - 1]!) && isPlainAscii(bytes, start, end);
+    return !undecorated && this.scanDecorated(bytes.toString("utf8", start, end), mark);
   }
 
   get whole(): number {

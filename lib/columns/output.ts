@@ -1,12 +1,26 @@
-import { QUOTE, ZERO } from "./ascii";
+import { flagEqual, fourOf, QUOTE, viewOf, ZERO } from "./ascii";
+
+/** The digits of 0000 to 9999, as little-endian words. */
+export const FOUR_DIGITS = new Int32Array(10_000).map(
+  (_, n) => fourOf(ZERO) | (n / 1000) | (((n / 100) % 10) << 8) | (((n / 10) % 10) << 16) | ((n % 10) << 24),
+);
+const NOTHING = Buffer.alloc(0);
 
 /** A growing buffer over an ArrayBuffer of its own. Callers `reserve` before they write. */
 export class Output {
   bytes: Buffer;
+  view: DataView;
   length = 0;
+  private readonly usualView: DataView;
 
-  constructor(capacity: number) {
+  /** Text from `usualSource` is copied faster. */
+  constructor(
+    capacity: number,
+    private readonly usualSource: Uint8Array = NOTHING,
+  ) {
     this.bytes = Buffer.allocUnsafeSlow(capacity);
+    this.view = viewOf(this.bytes);
+    this.usualView = viewOf(usualSource);
   }
 
   reserve(more: number): void {
@@ -25,12 +39,23 @@ export class Output {
     this.length += end - start;
   }
 
-  /** In double quotes, with inner ones doubled. Needs twice the text's length, plus two. */
+  /** In double quotes, with inner ones doubled. Needs twice the text's length, plus six. */
   quoted(source: Uint8Array, start: number, end: number): void {
     const { bytes } = this;
     let at = this.length;
     bytes[at++] = QUOTE;
-    for (let i = start; i < end; i++) {
+    let i = start;
+    if (source === this.usualSource && end + 4 <= source.length) {
+      const { view, usualView } = this;
+      for (; i < end; i += 4, at += 4) {
+        const word = usualView.getInt32(i, true);
+        const quotes = flagEqual(word, 0x22222222);
+        if (quotes !== 0 && (end - i > 3 || quotes << (32 - 8 * (end - i)) !== 0)) break;
+        view.setInt32(at, word, true);
+      }
+      if (i > end) at -= i - end;
+    }
+    for (; i < end; i++) {
       const byte = source[i]!;
       bytes[at++] = byte;
       if (byte === QUOTE) bytes[at++] = QUOTE;
@@ -39,23 +64,15 @@ export class Output {
     this.length = at;
   }
 
-  /** A whole number from 0 to 2^31, padded with zeros to `width`. */
-  digits(value: number, width: number): void {
-    const { bytes } = this;
-    let rest = value | 0;
-    for (let at = this.length + width - 1; at >= this.length; at--) {
-      const tens = (rest / 10) | 0;
-      bytes[at] = ZERO + rest - tens * 10;
-      rest = tens;
-    }
-    this.length += width;
-  }
-
+  /** Needs three bytes more than it writes. */
   integer(value: number): void {
     if (value < 0 || value > 2e9) return this.text(String(value));
-    let width = 1;
-    for (let limit = 10; value >= limit; limit *= 10) width++;
-    this.digits(value, width);
+    const high = (value / 10_000) | 0;
+    if (high > 0) this.integer(high);
+    const low = (value - high * 10_000) | 0;
+    const width = high > 0 || low > 999 ? 4 : low > 99 ? 3 : low > 9 ? 2 : 1;
+    this.view.setInt32(this.length, FOUR_DIGITS[low]! >> (32 - 8 * width), true);
+    this.length += width;
   }
 
   /** Reserves for itself. */
@@ -72,5 +89,6 @@ export class Output {
     const larger = Buffer.allocUnsafeSlow(Math.max(this.bytes.length * 2, this.length + more));
     this.bytes.copy(larger, 0, 0, this.length);
     this.bytes = larger;
+    this.view = viewOf(larger);
   }
 }

@@ -1,7 +1,7 @@
-import { COLON, MINUS, POINT, SPACE, ZERO } from "./ascii";
+import { COLON, MINUS, POINT, SPACE } from "./ascii";
 import { DAY, dateOf, isStorable } from "./calendar";
 import { type Clock, storedOfWall } from "./clock";
-import type { Output } from "./output";
+import { FOUR_DIGITS, type Output } from "./output";
 import { type DateOrder, TimeCursor } from "./time-cursor";
 import { type TimeScanner, timeScanner, type TimeSpelling } from "./time-format";
 
@@ -9,10 +9,8 @@ const CACHED_DAYS = 1024;
 /** Stands for the shift of a day on which the zone's offset changes. */
 const UNEVEN = 2 ** 30;
 
-function writePair(bytes: Buffer, at: number, value: number): void {
-  const tens = (value / 10) | 0;
-  bytes[at] = ZERO + tens;
-  bytes[at + 1] = ZERO + value - tens * 10;
+function twoDigits(value: number): number {
+  return FOUR_DIGITS[value]! >> 16;
 }
 
 /** Turns written dates or times into stored ones. */
@@ -45,41 +43,41 @@ export class TimeWriter {
     if (!isStorable(seconds)) return false;
     this.seconds = seconds;
 
+    this.print(seconds, cursor.micros, out);
+    return true;
+  }
+
+  private print(seconds: number, micros: number, out: Output): void {
     const day = Math.floor(seconds / DAY) | 0;
     if (day !== this.lastDay) this.lastDate = dateOf((this.lastDay = day));
-    const { bytes, length: at } = out;
+    const { view, length: at } = out;
     const date = this.lastDate;
-    writePair(bytes, at, (date / 1_000_000) | 0);
-    writePair(bytes, at + 2, ((date / 10_000) | 0) % 100);
-    bytes[at + 4] = bytes[at + 7] = MINUS;
-    writePair(bytes, at + 5, ((date / 100) | 0) % 100);
-    writePair(bytes, at + 8, date % 100);
-    out.length += 10;
-    if (this.dateOnly) return true;
+    view.setInt32(at, FOUR_DIGITS[(date / 10_000) | 0]!, true);
+    view.setInt32(at + 4, MINUS | (twoDigits(((date / 100) | 0) % 100) << 8) | (MINUS << 24), true);
+    view.setInt32(at + 8, twoDigits(date % 100) | (SPACE << 16), true);
+    out.length = at + 10;
+    if (this.dateOnly) return;
 
     const ofDay = (seconds - day * DAY) | 0;
-    bytes[at + 10] = SPACE;
-    bytes[at + 13] = bytes[at + 16] = COLON;
-    writePair(bytes, at + 11, (ofDay / 3600) | 0);
-    writePair(bytes, at + 14, ((ofDay / 60) | 0) % 60);
-    writePair(bytes, at + 17, ofDay % 60);
-    out.length += 9;
-    const { micros } = cursor;
-    if (micros === 0) return true;
-    out.byte(POINT);
-    if (micros % 1000 === 0) out.digits(micros / 1000, 3);
-    else out.digits(micros, 6);
-    return true;
+    view.setInt32(at + 11, twoDigits((ofDay / 3600) | 0) | (COLON << 16), true);
+    view.setInt32(at + 14, twoDigits(((ofDay / 60) | 0) % 60) | (COLON << 16), true);
+    view.setInt32(at + 17, twoDigits(ofDay % 60) | (POINT << 16), true);
+    view.setInt32(at + 20, FOUR_DIGITS[(micros / 100) | 0]!, true);
+    view.setInt16(at + 24, twoDigits(micros % 100), true);
+    out.length = at + (micros === 0 ? 19 : micros % 1000 === 0 ? 23 : 26);
+  }
+
+  private shiftAt(wall: number): number {
+    return storedOfWall(this.clock, wall) - wall;
   }
 
   private stored(wall: number): number {
     const day = Math.floor(wall / DAY) | 0;
     const slot = day & (CACHED_DAYS - 1);
     if (this.cachedDays[slot] !== day) {
-      const shiftAt = (second: number): number => storedOfWall(this.clock, second) - second;
-      const shift = shiftAt(day * DAY);
+      const shift = this.shiftAt(day * DAY);
       this.cachedDays[slot] = day;
-      this.cachedShifts[slot] = shift === shiftAt((day + 1) * DAY) ? shift : UNEVEN;
+      this.cachedShifts[slot] = shift === this.shiftAt((day + 1) * DAY) ? shift : UNEVEN;
     }
     const shift = this.cachedShifts[slot]!;
     return shift === UNEVEN ? storedOfWall(this.clock, wall) : wall + shift;

@@ -15,6 +15,8 @@ const [YEAR, MONTH, DAY_SIGN, HOUR, MINUTE, SECOND] = [..."年月日时分秒"].
 ];
 const T = 84;
 const Z = 90;
+const OPEN = 91;
+const CLOSE = 93;
 const UNDERSCORE = 95;
 const ZONE_NAME = /^ ?(\([^()]{1,60}\)|\[[\w/+-]{1,40}\]|[A-Z]{3,5})$/;
 
@@ -28,6 +30,8 @@ export function scanTime(
 ): boolean {
   cursor.reset(bytes, start, end);
   if (scanFixedWidth(cursor, bytes, start, end)) return cursor.at === end || scanClockEnd(cursor);
+  if (bytes[start] === OPEN && bytes[end - 1] === CLOSE && isDigit(bytes[start + 1]!))
+    return scanTime(cursor, bytes, start + 1, end - 1);
   if (digits !== undefined && scanDigits(cursor, digits)) return true;
   cursor.reset(bytes, start, end);
   if (cursor.word(WEEKDAYS) !== undefined) skipSeparator(cursor);

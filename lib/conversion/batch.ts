@@ -33,7 +33,7 @@ export class Batch {
   ) {
     this.stride = columns + 2;
     this.filled = new Uint8Array(columns);
-    this.lines = new Output(Math.ceil(source.length * 1.1) + capacity * (24 + 3 * columns) + 1024);
+    this.lines = new Output(Math.ceil(source.length * 1.1) + capacity * (24 + 3 * columns) + 1024, source);
     this.offsets = new Int32Array(capacity * this.stride);
     this.rows = new Int32Array(capacity);
     this.seconds = new Float64Array(capacity);

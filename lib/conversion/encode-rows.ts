@@ -94,19 +94,17 @@ class RowEncoder {
   private readonly batch: Batch;
   private readonly columns: ColumnEncoder[];
   private readonly time: ColumnEncoder | undefined;
-  private readonly prefix: Buffer;
   private misfit = false;
 
   constructor(
     private readonly plan: Plan,
     chunk: Pick<Chunk, "bytes" | "firstRow" | "records">,
-    importId: number,
+    private readonly importId: number,
   ) {
     this.records = openRecords(plan.reading.format, chunk);
     this.batch = new Batch(this.records.bytes, plan.columns.length, chunk.records);
     this.columns = plan.columns.map((_, index) => new ColumnEncoder(plan, index));
     this.time = this.columns.find(({ name }) => name === plan.layout.time);
-    this.prefix = Buffer.from(`${importId},`);
   }
 
   run(): Batch | Misfit {
@@ -137,13 +135,14 @@ class RowEncoder {
 
   /** Writes the record's line as row `batch.count`. After a bad cell it goes on, because a later one may misfit. */
   private encode(): Refusal | null {
-    const { records, batch, columns, prefix } = this;
+    const { records, batch, columns } = this;
     const { lines, offsets, filled } = batch;
     let slot = batch.count * batch.stride;
     let refusal: Refusal | null = null;
     offsets[slot++] = lines.length;
-    lines.reserve(48 + 5 * columns.length);
-    lines.copy(prefix, 0, prefix.length);
+    lines.reserve(48);
+    lines.integer(this.importId);
+    lines.byte(COMMA);
     lines.integer(records.row);
     for (let index = 0; index < columns.length; index++) {
       const column = columns[index]!;

@@ -1,4 +1,4 @@
-import { CR, LF } from "@/lib/columns/ascii";
+import { CR, LF, viewOf } from "@/lib/columns/ascii";
 
 export const NEED_MORE = -1;
 
@@ -30,6 +30,17 @@ export function countLineEnds(bytes: Buffer, start: number, end: number): number
   let count = 0;
   for (let at = start; at < end; at++) if (bytes[at] === LF || (bytes[at] === CR && bytes[at + 1] !== LF)) count++;
   return count;
+}
+
+/** Keeps the view of the buffer at hand, which changes once in many records. */
+export class LastView {
+  private bytes: Buffer = Buffer.alloc(0);
+  private view = viewOf(this.bytes);
+
+  of(bytes: Buffer): DataView {
+    if (bytes !== this.bytes) this.view = viewOf((this.bytes = bytes));
+    return this.view;
+  }
 }
 
 /** Remembers where a byte comes next, so that a byte which is rare is searched for rarely. */

@@ -1,3 +1,4 @@
+import { viewOf } from "@/lib/columns/ascii";
 import { Output } from "@/lib/columns/output";
 
 /** The cell lies in `scratch`, because it had to be unescaped. */
@@ -21,12 +22,14 @@ export abstract class Records {
   ends: Int32Array;
   flags: Uint8Array;
   readonly scratch = new Output(1024);
+  protected readonly view: DataView;
 
   constructor(
     readonly bytes: Buffer,
     /** It grows when a JSON record brings a new key. */
     readonly fields: string[],
   ) {
+    this.view = viewOf(bytes);
     this.starts = new Int32Array(fields.length + 1);
     this.ends = new Int32Array(fields.length + 1);
     this.flags = new Uint8Array(fields.length + 1);

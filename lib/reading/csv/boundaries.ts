@@ -1,4 +1,4 @@
-import { afterLineEnd, type Boundaries, Finder, LineBoundaries, lineEnd, NEED_MORE } from "../boundaries";
+import { afterLineEnd, type Boundaries, Finder, LastView, LineBoundaries, lineEnd, NEED_MORE } from "../boundaries";
 import { MAX_RECORD_BYTES } from "../limits";
 import type { CsvDialect } from "../types";
 import { CsvSyntax } from "./syntax";
@@ -14,6 +14,7 @@ export class CsvBoundaries implements Boundaries {
   broken = false;
   private readonly syntax: CsvSyntax;
   private readonly lines = new LineBoundaries();
+  private readonly views = new LastView();
   private readonly quotes: Finder | null;
 
   constructor(
@@ -32,12 +33,13 @@ export class CsvBoundaries implements Boundaries {
       const end = this.lines.end(bytes, start);
       if (this.quotes === null || this.quotes.next(bytes, start) >= end) return afterLineEnd(bytes, end, final);
     }
+    const view = this.views.of(bytes);
     for (let at = start; ; at += syntax.delimiter.length) {
       at = syntax.skipPadding(bytes, at);
       if (at < bytes.length && bytes[at] === syntax.quote) {
         const opening = at;
         syntax.lines = 0;
-        const closing = syntax.closingQuote(bytes, opening);
+        const closing = syntax.closingQuote(bytes, view, opening);
         if (closing - opening > MAX_RECORD_BYTES && this.recordFollows(bytes, opening)) {
           this.endsChunk = true;
           return this.breakAt(bytes, opening, final);
@@ -46,7 +48,7 @@ export class CsvBoundaries implements Boundaries {
         if (!final && at + syntax.delimiter.length > bytes.length) return NEED_MORE;
         if (closing === bytes.length || !syntax.endsCell(bytes, at)) return this.breakAt(bytes, opening, final);
         if (!this.dialect.sheet) this.rows += syntax.lines;
-      } else at = syntax.cellEnd(bytes, at);
+      } else at = syntax.cellEnd(bytes, view, at);
       if (at >= bytes.length || !syntax.isDelimiter(bytes, at)) return afterLineEnd(bytes, at, final);
     }
   }

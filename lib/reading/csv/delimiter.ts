@@ -38,7 +38,8 @@ function score(candidate: Candidate, all: Candidate[]): number {
     rows.filter((row) => row === header || (row.cells.length === table.width && !row.broken)).length /
     Math.max(...all.map((other) => other.rows.length));
   const others = all.map((other) => other.dialect.delimiter).filter((other) => other !== dialect.delimiter);
-  const clean = !header.broken && !header.cells.some((cell) => others.some((other) => cell.includes(other)));
+  const clean =
+    !header.broken && !header.cells.some((cell) => others.some((other) => cell.replaceAll(", ", " ").includes(other)));
   const typed = countTyped(candidate) / (Math.max(...all.map(countTyped)) || 1);
   const named = header.kinds.filter((kind) => kind !== "empty").length;
   const wide = named / Math.max(...all.map((other) => other.rows[other.table.top]!.filled));

@@ -12,6 +12,7 @@ export interface Table {
 }
 
 const BODY_ROWS = 20;
+const TITLE_ROWS = 12;
 
 function countFilled(row: Row): number {
   return row.kinds.filter((kind) => kind !== "empty").length;
@@ -79,19 +80,27 @@ export function findTable(rows: Row[], known: ReadonlySet<string>, fixed: boolea
   const plain = rows.findIndex(
     (row, i) => i >= top && spans(row) && countFilled(row) === used && headsValues(row, rows[i + 1]),
   );
-  if (plain > top && rows.slice(top, plain).every((row, i) => isCaption(row, rows[top + i + 1]!, rows[plain]!, used)))
+  if (
+    plain > top &&
+    rows.slice(top, plain).every((row, i) => isCaption(row, rows[top + i + 1]!, used) || standsApart(rows, plain))
+  )
     top = plain;
   return tableAt(rows, top > 0 && mayFollowTitle(rows, top, used) ? top : 0);
 }
 
-function isCaption(row: Row, next: Row, header: Row, used: number): boolean {
-  if (/[:：]/.test(row.cells[0]!) && row.kinds[0] === "text") return true;
-  const apart = header.row > row.row + 1 && next === header;
-  return (
-    row.filled < used ||
-    (apart && !isWordsOnly(row)) ||
-    (countFilled(row) < used && next.filled === used && isWordsOnly(next))
-  );
+function isCaption(row: Row, next: Row, used: number): boolean {
+  if (/:( |$)|：/.test(row.cells[0]!)) return true;
+  return countFilled(row) < used && (!isWordsOnly(row) || isWordsOnly(next)) && row.kinds[0] !== "empty";
+}
+
+/** A blank line parts it from a short block above, and none from the row below. */
+function standsApart(rows: Row[], index: number): boolean {
+  const [above, own, below] = [rows[index - 1]!, rows[index]!, rows[index + 1]!];
+  // A table that has begun is never a title, even if a second one follows.
+  const tableAbove = rows
+    .slice(0, index - 1)
+    .some((row, i) => countFilled(row) >= countFilled(own) && headsValues(row, rows[i + 1]));
+  return own.row > above.row + 1 && below.row === own.row + 1 && index <= TITLE_ROWS && !tableAbove;
 }
 
 /** Skipping rows needs evidence: otherwise a short header would be dropped, and a record taken for it. */
@@ -111,10 +120,11 @@ function mayFollowTitle(rows: Row[], top: number, used: number): boolean {
 export function looksLikeRecord(first: Row, body: Row[]): boolean {
   const typed = first.kinds.flatMap((kind, i) => (isTyped(kind) ? [i] : []));
   if (typed.length === 0) return false;
-  const below = (i: number): Row["kinds"] => body.map((row) => row.kinds[i]!).filter((kind) => kind !== "empty");
+  const below = (i: number): Row["kinds"] =>
+    body.map((row) => row.kinds[i]!).filter((kind) => kind === "text" || isTyped(kind));
   const agrees = (kind: Row["kinds"][number], i: number): boolean => {
     const kinds = below(i);
-    if (kind === "empty" || kinds.length === 0) return true;
+    if (kind === "empty" || kind === "placeholder" || kinds.length === 0) return true;
     return isTyped(kind) ? kinds.includes(kind) : kinds.includes("text");
   };
   if (!first.kinds.every(agrees)) return false;

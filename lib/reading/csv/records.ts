@@ -85,7 +85,7 @@ export class CsvRecords extends Records {
       const start = at;
       if (at < length && bytes[at] === syntax.quote) {
         syntax.lines = 0;
-        const closing = syntax.closingQuote(bytes, start);
+        const closing = syntax.closingQuote(bytes, this.view, start);
         at = syntax.skipPadding(bytes, closing + 1);
         if (closing === length || !syntax.endsCell(bytes, at)) {
           this.problem = "a quote is not closed at the end of its cell";
@@ -96,7 +96,7 @@ export class CsvRecords extends Records {
         else this.setContent(field, bytes, start + 1, closing, 0);
         irregular ||= syntax.escaped && syntax.escape >= 0;
       } else {
-        at = syntax.cellEnd(bytes, at);
+        at = syntax.cellEnd(bytes, this.view, at);
         this.setTrimmed(field, start, at);
       }
       this.count++;

@@ -2,13 +2,14 @@ import { COMMA, POINT } from "@/lib/columns/ascii";
 import { NumberParts } from "@/lib/columns/numbers";
 import { TimeCursor } from "@/lib/columns/time-cursor";
 import { scanTime } from "@/lib/columns/times";
+import { isPlaceholder } from "@/lib/columns/words";
 import { NEED_MORE } from "../boundaries";
 import { MAX_FIELDS } from "../limits";
 import type { CsvDialect } from "../types";
 import { CsvBoundaries } from "./boundaries";
 import { CsvSyntax } from "./syntax";
 
-export type CellKind = "empty" | "number" | "time" | "text";
+export type CellKind = "empty" | "placeholder" | "number" | "time" | "text";
 
 /** A record near the top or the end of a file, spelled out so that its part in the file can be judged. */
 export interface Row {
@@ -30,8 +31,9 @@ const cursor = new TimeCursor();
 
 function kindOf(cell: string): CellKind {
   if (cell === "") return "empty";
-  if (cell.length > 60 || !/\d/.test(cell)) return "text";
+  if (cell.length > 60) return "text";
   const bytes = Buffer.from(cell.replace(/^`/, ""));
+  if (isPlaceholder(bytes, 0, bytes.length)) return "placeholder";
   if (number.scan(bytes, 0, bytes.length, POINT) || number.scan(bytes, 0, bytes.length, COMMA)) return "number";
   return scanTime(cursor, bytes, 0, bytes.length) ? "time" : "text";
 }

@@ -1,6 +1,17 @@
 import { parse } from "csv-parse/sync";
-import { BACKSLASH, CR, hasAt, LF, SPACE, TAB } from "@/lib/columns/ascii";
+import { BACKSLASH, CR, firstFlag, flagControls, flagEqual, fourOf, hasAt, LF, SPACE, TAB } from "@/lib/columns/ascii";
 import type { CsvDialect } from "../types";
+
+/** Skips ahead to a line end or to either of two bytes, each given four times over. It may stop short of them. */
+function nextOf(view: DataView, from: number, length: number, one: number, other: number): number {
+  let at = from;
+  for (; at + 4 <= length; at += 4) {
+    const word = view.getInt32(at, true);
+    const found = flagEqual(word, one) | flagEqual(word, other) | flagControls(word);
+    if (found !== 0) return at + firstFlag(found);
+  }
+  return at;
+}
 
 /** A dialect as bytes, with the rules that the splitter and the scanner must share. */
 export class CsvSyntax {
@@ -15,11 +26,18 @@ export class CsvSyntax {
   /** Whether the last quoted cell held an escape. */
   escaped = false;
 
+  private readonly leads: number;
+  private readonly quotes: number;
+  private readonly escapes: number;
+
   constructor(private readonly dialect: CsvDialect) {
     this.delimiter = Buffer.from(dialect.delimiter);
     this.lead = this.delimiter[0]!;
     this.quote = dialect.quote === "" ? -1 : dialect.quote.charCodeAt(0);
     this.escape = dialect.backslash ? BACKSLASH : -1;
+    this.leads = fourOf(this.lead);
+    this.quotes = fourOf(this.quote);
+    this.escapes = fourOf(dialect.backslash ? BACKSLASH : this.quote);
   }
 
   isDelimiter(bytes: Buffer, at: number): boolean {
@@ -37,23 +55,19 @@ export class CsvSyntax {
   }
 
   /** Where an unquoted cell ends. */
-  cellEnd(bytes: Buffer, from: number): number {
-    const { lead } = this;
-    const { length } = bytes;
-    let at = from;
-    for (; at < length; at++) {
-      const byte = bytes[at]!;
-      if (byte === lead ? this.isDelimiter(bytes, at) : byte <= CR && (byte === LF || byte === CR)) break;
+  cellEnd(bytes: Buffer, view: DataView, from: number): number {
+    for (let at = from; ; at++) {
+      at = nextOf(view, at, bytes.length, this.leads, this.leads);
+      if (this.endsCell(bytes, at)) return at;
     }
-    return at;
   }
 
   /** The quote that closes the one at `opening`, or the buffer's length. */
-  closingQuote(bytes: Buffer, opening: number): number {
+  closingQuote(bytes: Buffer, view: DataView, opening: number): number {
     const { quote, escape } = this;
     const { length } = bytes;
     this.escaped = false;
-    for (let at = opening + 1; at < length; at++) {
+    for (let at = opening + 1; (at = nextOf(view, at, length, this.quotes, this.escapes)) < length; at++) {
       const byte = bytes[at]!;
       if (byte === quote) {
         if (escape >= 0 || at + 1 === length || bytes[at + 1] !== quote) return at;

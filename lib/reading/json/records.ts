@@ -4,7 +4,7 @@ import { MAX_FIELDS, MAX_NESTING } from "../limits";
 import { BARE_NUMBER, IN_SCRATCH, Records } from "../records";
 import type { JsonFormat } from "../types";
 import { KeyNode } from "./keys";
-import { CLOSE_ARRAY, CLOSE_OBJECT, OPEN_ARRAY, OPEN_OBJECT, skipGap, valueEnd } from "./tokens";
+import { CLOSE_ARRAY, CLOSE_OBJECT, nextInString, OPEN_ARRAY, OPEN_OBJECT, skipGap, valueEnd } from "./tokens";
 import { unescapeInto } from "./unescape";
 
 const BAD = -1;
@@ -15,10 +15,10 @@ const BOM = Buffer.from("\ufeff");
 export class JsonRecords extends Records {
   private readonly root = new KeyNode("", Buffer.alloc(0), false);
   private readonly fieldByPath: Map<string, number>;
-  private readonly view: DataView;
   private readonly lines: LineBoundaries | null;
   /** The last row that had each field. */
   private seenIn: Int32Array;
+  private readonly newlyPlaced: KeyNode[] = [];
   private nodes = 0;
   private at = 0;
   private limit: number;
@@ -31,7 +31,6 @@ export class JsonRecords extends Records {
   ) {
     super(bytes, [...format.fields]);
     this.fieldByPath = new Map(format.fields.map((path, field) => [path, field]));
-    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.lines = format.kind === "jsonl" ? new LineBoundaries() : null;
     this.seenIn = new Int32Array(this.starts.length);
     this.limit = bytes.length;
@@ -39,16 +38,33 @@ export class JsonRecords extends Records {
   }
 
   next(): boolean {
-    const { bytes, lines } = this;
-    if (lines === null) {
-      this.start = skipGap(bytes, this.at);
-      if (this.start >= bytes.length) return false;
-      this.row++;
-      let end = this.record(this.start);
-      if (end === BAD) end = valueEnd(bytes, this.start);
-      this.at = this.end = end === NEED_MORE ? bytes.length : end;
-      return true;
-    }
+    const known = this.fields.length;
+    if (!(this.lines === null ? this.nextElement() : this.nextLine(this.lines))) return false;
+    if (this.fields.length > known) this.settleNewFields(known);
+    return true;
+  }
+
+  /** What looks like a key in a broken record may be anything. */
+  private settleNewFields(known: number): void {
+    const nodes = this.newlyPlaced.splice(0);
+    if (this.problem === null) return;
+    for (const path of this.fields.splice(known)) this.fieldByPath.delete(path);
+    for (const node of nodes) node.field = -1;
+  }
+
+  private nextElement(): boolean {
+    const { bytes } = this;
+    this.start = skipGap(bytes, this.at);
+    if (this.start >= bytes.length) return false;
+    this.row++;
+    let end = this.record(this.start);
+    if (end === BAD) end = valueEnd(bytes, this.start);
+    this.at = this.end = end === NEED_MORE ? bytes.length : end;
+    return true;
+  }
+
+  private nextLine(lines: LineBoundaries): boolean {
+    const { bytes } = this;
     while (this.at < bytes.length) {
       this.row++;
       this.start = this.at;
@@ -137,6 +153,7 @@ export class JsonRecords extends Records {
       this.fieldByPath.set(node.path, (field = this.fields.push(node.path) - 1));
       if (field >= this.starts.length) this.grow(field * 2);
     }
+    this.newlyPlaced.push(node);
     return (node.field = field);
   }
 
@@ -176,7 +193,7 @@ export class JsonRecords extends Records {
   private string(start: number): number {
     const { bytes, limit } = this;
     this.escaped = false;
-    for (let at = start + 1; at < limit; at++) {
+    for (let at = start + 1; (at = nextInString(this.view, at, limit)) < limit; at++) {
       const byte = bytes[at]!;
       if (byte === QUOTE) return at + 1;
       if (byte === BACKSLASH) {

@@ -1,4 +1,4 @@
-import { BACKSLASH, COMMA, QUOTE, SPACE } from "@/lib/columns/ascii";
+import { BACKSLASH, COMMA, firstFlag, flagEqual, QUOTE, SPACE } from "@/lib/columns/ascii";
 import { NEED_MORE } from "../boundaries";
 
 export const OPEN_ARRAY = 91;
@@ -9,6 +9,17 @@ export const CLOSE_OBJECT = 125;
 export function skipSpace(bytes: Buffer, from: number): number {
   let at = from;
   while (at < bytes.length && bytes[at]! <= SPACE) at++;
+  return at;
+}
+
+/** Skips ahead to a quote or a backslash. Near `end` it stops short of them. */
+export function nextInString(view: DataView, from: number, end: number): number {
+  let at = from;
+  for (; at + 4 <= end; at += 4) {
+    const word = view.getInt32(at, true);
+    const found = flagEqual(word, 0x22222222) | flagEqual(word, 0x5c5c5c5c);
+    if (found !== 0) return at + firstFlag(found);
+  }
   return at;
 }
 
