@@ -1,6 +1,6 @@
 import { QUOTE } from "@/lib/columns/ascii";
 import { Output } from "@/lib/columns/output";
-import type { Reject } from "./types";
+import type { Refusal, Reject } from "./types";
 
 export const NULL = Buffer.from("NULL");
 
@@ -76,7 +76,7 @@ export class Batch {
   }
 
   /** Turns a row back into its record's text. */
-  reject(index: number, why: Pick<Reject, "cause" | "reason" | "column">): void {
+  reject(index: number, why: Refusal): void {
     const text = this.source.toString("utf8", this.recordStarts[index], this.recordEnds[index]);
     this.dropped[index] = 1;
     this.rejects.push({ row: this.rows[index]!, ...why, text });

@@ -2,7 +2,8 @@ import type { Batch } from "./batch";
 import { encodeRows } from "./encode-rows";
 import { bucketsOf, countBuckets, gatherShards, keptRows, sortByTime } from "./gather";
 import { encodeKeys, keyParts } from "./keys";
-import type { Chunk, ConvertedChunk, Misfit, Plan } from "./types";
+import { lookUp } from "./look-up";
+import type { Chunk, ConvertedChunk, LookupChannel, Misfit, Plan } from "./types";
 
 const SAMPLES = 16;
 
@@ -41,9 +42,16 @@ export function finishBatch(plan: Plan, batch: Batch, importId: number): Convert
   };
 }
 
-export async function convertChunk(plan: Plan, chunk: Chunk, importId: number): Promise<ConvertedChunk | Misfit> {
+/** Without a channel, as in a preview, the lookups' columns stay empty. */
+export async function convertChunk(
+  plan: Plan,
+  chunk: Chunk,
+  importId: number,
+  channel?: LookupChannel,
+): Promise<ConvertedChunk | Misfit> {
   const batch = encodeRows(plan, chunk, importId);
   if ("misfit" in batch) return batch;
   batch.skippedLines += chunk.skippedLines;
+  if (channel) await lookUp(plan, batch, channel);
   return finishBatch(plan, batch, importId);
 }

@@ -2,7 +2,7 @@ import { DAY } from "@/lib/columns/calendar";
 import { clockFor } from "@/lib/columns/clock";
 import type { Column, Layout } from "@/lib/datasets/layout";
 import type { Notice } from "@/lib/errors";
-import { filledColumns } from "@/lib/lookups/order";
+import { lookedUpType } from "@/lib/lookups/columns";
 import { emptyFile } from "@/lib/reading/errors";
 import type { Reading } from "@/lib/reading/types";
 import { checkColumns, isFilledByFile, keptTargets, neededTarget } from "./check-columns";
@@ -10,6 +10,7 @@ import { delimiterOf, settleDateOrder, settleDecimalMarks } from "./conventions"
 import { decideColumn, type Draft, draftColumn, isGuessed } from "./decide-column";
 import { timeOfWrongType, timeUnreadable, widenedToText } from "./errors";
 import { FILE_NAME, type Target } from "./match";
+import { planScreening } from "./plan-screening";
 import { givenType, type Survey } from "./survey";
 import type { ColumnPlan, Plan, PlanRequest } from "./types";
 
@@ -74,7 +75,7 @@ export function decide(request: PlanRequest, { survey, reading, time, settled, e
   const warnings: Notice[] = [];
   const plans: ColumnPlan[] = [];
   const columns = drafts.map((draft): Column => {
-    const { name, label, from, existing } = draft.target;
+    const { name, label, from, existing, declared, fields } = draft.target;
     const before = earlier?.layout.columns.find((column) => column.name === name)?.type;
     const { type, plan, spoiler } = decideColumn(draft, {
       mark: decimals.marks.get(name),
@@ -86,7 +87,9 @@ export function decide(request: PlanRequest, { survey, reading, time, settled, e
     const seen = draft.profile.values + (type.type === "text" ? draft.profile.placeholders : 0) > 0;
     const unfilled = (existing ? existing.unfilled : true) && !seen && from !== undefined && from !== FILE_NAME;
     return {
-      ...type,
+      ...(from === undefined && fields.length === 0
+        ? lookedUpType(existing, declared, request.lookupTypes?.[name])
+        : type),
       name,
       label,
       from,
@@ -107,12 +110,10 @@ export function decide(request: PlanRequest, { survey, reading, time, settled, e
       header: format.kind === "csv" ? format.fields : layout?.remembered.header,
     },
   };
-  const lookedUp = filledColumns(definition.lookups);
+  const fromFile = targets.filter(isFilledByFile).map(({ name }) => name);
   const plan: Plan = {
     layout: next,
-    provided: targets
-      .filter((target) => isFilledByFile(target) || lookedUp.includes(target.name))
-      .map(({ name }) => name),
+    ...planScreening(request, { layout: next, columns: plans, fromFile, hasRecords: survey.records > 0 || !settled }),
     warnings,
     reading: { ...reading, format },
     columns: plans,

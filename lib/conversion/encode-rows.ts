@@ -4,10 +4,11 @@ import { EMPTY, type Outcome, UNFIT, ValueWriter, WRITTEN } from "@/lib/columns/
 import { isPlaceholder } from "@/lib/columns/words";
 import { openRecords } from "@/lib/reading/open-records";
 import { BARE_NUMBER, IN_SCRATCH, type Records } from "@/lib/reading/records";
+import { Rules } from "./apply-rules";
 import { Batch, NULL } from "./batch";
 import { joinedTime } from "./joined-time";
 import { firstValueKind, mayFitWiderPlan } from "./misfits";
-import type { Chunk, ColumnPlan, Misfit, Plan, Reject } from "./types";
+import type { Chunk, ColumnPlan, Misfit, Plan, Refusal } from "./types";
 
 const MISFIT: Misfit = { misfit: true };
 const REASONS: Record<ColumnType, string> = {
@@ -19,8 +20,6 @@ const REASONS: Record<ColumnType, string> = {
   date: "not a date",
   timestamp: "not a time",
 };
-
-type Refusal = Pick<Reject, "cause" | "reason" | "column">;
 
 class ColumnEncoder {
   readonly writer: ValueWriter;
@@ -110,12 +109,15 @@ class RowEncoder {
   run(): Batch | Misfit {
     const { records, batch, plan } = this;
     const watches = !plan.settled && (plan.watched.length > 0 || plan.newFields);
+    const rules = new Rules(plan);
+    const written = (column: number): string => this.columns[column]!.text(records);
     while (records.next()) {
       const lineStart = batch.lines.length;
       if (watches && records.problem === null && this.bringsColumn()) return MISFIT;
-      const refusal: Refusal | null =
+      let refusal: Refusal | null =
         records.problem === null ? this.encode() : { cause: "unreadable", reason: records.problem, column: null };
       if (this.misfit) return MISFIT;
+      if (rules.any && records.problem === null) refusal = rules.refusalOf(batch, batch.count, written) ?? refusal;
       if (refusal === null) this.keep();
       else {
         batch.lines.length = lineStart;

@@ -114,6 +114,12 @@ export function matchColumns(fields: string[], definition: Definition, layout: L
   claim(loosely, ({ name }) => name);
   claim(loosely, ({ existing }) => existing?.label);
 
+  // A file may bring a column that a lookup fills. The lookup then fills its empty cells.
+  for (const target of known.filter(({ from }) => from === undefined)) {
+    const field = loosely(target.name);
+    if (field >= 0) claimed.add((target.fields[0] = field));
+  }
+
   const needed = [
     definition.time ?? [],
     definition.key,

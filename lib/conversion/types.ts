@@ -1,7 +1,10 @@
+import type { ValueType } from "@/lib/columns/types";
 import type { Spelling } from "@/lib/columns/value-writer";
 import type { Definition } from "@/lib/datasets/definition";
 import type { BucketCounts, Layout } from "@/lib/datasets/layout";
 import type { Notice } from "@/lib/errors";
+import type { Rule } from "@/lib/lookups/definition";
+import type { Answer } from "@/lib/lookups/origins/origin";
 import type { InputFile, Reading } from "@/lib/reading/types";
 
 export type { Chunk, InputFile } from "@/lib/reading/types";
@@ -15,6 +18,8 @@ export interface PlanRequest {
   /** The most columns that the store can hold. */
   maxColumns: number;
   chunkBytes?: number;
+  /** For the columns that are filled from another dataset, the types that their fields have there. */
+  lookupTypes?: Record<string, ValueType>;
 }
 
 /** Everything that decides how a file becomes rows. Plain JSON: the same plan always yields the same chunks. */
@@ -34,6 +39,31 @@ export interface Plan {
   /** The whole file was surveyed, so a value that does not fit is a reject and never a misfit. */
   settled: boolean;
   chunkSize: { bytes: number; records: number };
+  rules: RulePlan[];
+  /** Those that run during the import, in their order. */
+  lookups: LookupPlan[];
+}
+
+/** Columns are given by their place in the layout, and lookups by theirs in the definition. */
+export interface RulePlan {
+  rule: Rule;
+  column: number;
+  /** The lookup that has to fill the column first. */
+  after?: number;
+}
+
+export interface LookupPlan {
+  index: number;
+  match: number;
+  fills: number[];
+  rejectsMissing: boolean;
+}
+
+/** How a thread that converts reaches the one that talks to the lookups' origins. */
+export interface LookupChannel {
+  /** Answers are remembered under it, so it is new for each plan and each run. */
+  id: string;
+  ask(lookup: number, values: string[]): Promise<Answer[]>;
 }
 
 /** Where a column's cells are in the file, and how they are read. */
@@ -61,6 +91,8 @@ export interface Reject {
   column: string | null;
   text: string;
 }
+
+export type Refusal = Pick<Reject, "cause" | "reason" | "column">;
 
 /**
  * Lines for a bulk load, sorted by time and row: `_import,_row,` then the layout's columns in order, ended by LF.

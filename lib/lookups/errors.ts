@@ -14,7 +14,7 @@ export const LOOKUP_UNAVAILABLE = "LOOKUP_UNAVAILABLE";
 export const couldNotAsk = (place: string, reason: string): MillraceError =>
   new MillraceError(LOOKUP_UNAVAILABLE, {
     en: `The lookup could not ask ${place}: ${reason}. Nothing was taken as "not found". Try again once it answers.`,
-    zh: `查找无法访问 ${place}：${reason}。没有任何值被当作“未找到”。请在其恢复后重试。`,
+    zh: `关联查找无法访问 ${place}：${reason}。没有任何值被当作“未找到”。请在其恢复后重试。`,
   });
 
 export const refused = (place: string, status: number, value: string): MillraceError =>
@@ -69,4 +69,17 @@ export const filledTooLate = (column: string): MillraceError =>
   new MillraceError("LOOKUP_TOO_LATE", {
     en: `"${column}" is filled after the import, but the time, the key, a rule or another lookup needs it during the import. Set its lookup to "when": "import".`,
     zh: `“${column}”在导入之后才填充，但时间列、键、规则或其他查找在导入时就需要它。请将其查找设为 "when": "import"。`,
+  });
+
+export const badBound = (column: string, bound: string, type: string): MillraceError =>
+  new MillraceError("RULE_INVALID", {
+    en: `A rule compares "${column}" with ${shown(bound)}, which is no value of its type, ${type}. Correct the rule.`,
+    zh: `规则将“${column}”与 ${shown(bound)} 比较，但它不是该列类型（${type}）的值。请更正规则。`,
+  });
+
+/** It shares its code with a missing key column: further on in a JSON file, the key may still appear. */
+export const unknownColumn = (column: string, known: readonly string[]): MillraceError =>
+  new MillraceError("COLUMN_MISSING", {
+    en: `A rule or lookup uses the column "${column}", which is missing or left out. Change it to one of: ${known.join(", ")}.`,
+    zh: `规则或关联查找使用了列“${column}”，但该列不存在或已被排除。请改为以下之一：${known.join("、")}。`,
   });

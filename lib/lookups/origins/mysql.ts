@@ -3,7 +3,7 @@ import { isMillraceError, messageOf } from "@/lib/errors";
 import type { OriginSettings } from "../definition";
 import { ambiguous, unknownField } from "../errors";
 import { addressOf } from "../secrets";
-import { numberKey } from "./number-key";
+import { numberKey } from "../number-key";
 import { type Answer, type Origin, Outage } from "./origin";
 
 const QUERY_TIMEOUT_MS = 60_000;

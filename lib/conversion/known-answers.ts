@@ -1,0 +1,48 @@
+import { Output } from "@/lib/columns/output";
+import { cellWriter } from "@/lib/lookups/columns";
+import type { Answer } from "@/lib/lookups/origins/origin";
+import type { LookupPlan, Plan } from "./types";
+
+export const NOT_FOUND = -1;
+/** Less the position, among the lookup's columns, of the one that cannot hold its field. */
+export const UNFIT = -2;
+
+const MAX_VALUES = 250_000;
+const MAX_BYTES = 16 * 2 ** 20;
+
+/** What one thread has been told for one lookup, already written as cells, so that it asks and converts once. */
+export class KnownAnswers {
+  /** For each value, where its cells begin in `ends`, or why it has none. */
+  readonly entries = new Map<string, number>();
+  readonly cells = new Output(1 << 16);
+  /** Cell `n` lies from `ends[n]` to `ends[n + 1]`. */
+  readonly ends = [0];
+  private readonly writers: Array<(field: string | null) => string | undefined>;
+  private valueBytes = 0;
+
+  constructor({ layout }: Plan, { fills }: LookupPlan) {
+    this.writers = fills.map((column) => cellWriter(layout.columns[column]!, layout.clock));
+  }
+
+  get full(): boolean {
+    return this.entries.size > MAX_VALUES || this.cells.length + this.valueBytes > MAX_BYTES;
+  }
+
+  learn(value: string, answer: Answer): number {
+    const entry = answer === null ? NOT_FOUND : this.write(answer);
+    this.entries.set(value, entry);
+    this.valueBytes += value.length;
+    return entry;
+  }
+
+  private write(fields: NonNullable<Answer>): number {
+    const entry = this.ends.length - 1;
+    for (const [position, write] of this.writers.entries()) {
+      const cell = write(fields[position] ?? null);
+      if (cell === undefined) return UNFIT - position;
+      this.cells.text(cell);
+      this.ends.push(this.cells.length);
+    }
+    return entry;
+  }
+}
