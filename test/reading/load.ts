@@ -7,7 +7,7 @@ import { printValue, type Value } from "@/lib/columns/print";
 import { readChunks } from "@/lib/conversion/chunks";
 import { convertChunk } from "@/lib/conversion/convert-chunk";
 import { planImport } from "@/lib/conversion/plan";
-import type { ConvertedChunk, InputFile, Plan, PlanRequest } from "@/lib/conversion/types";
+import type { ConvertedChunk, InputFile, LookupChannel, Plan, PlanRequest } from "@/lib/conversion/types";
 import { widenPlan } from "@/lib/conversion/widen";
 import { definitionSchema } from "@/lib/datasets/definition";
 import type { Layout } from "@/lib/datasets/layout";
@@ -28,12 +28,14 @@ export interface LoadOptions {
   read?: object;
   layout?: Layout;
   chunkBytes?: number;
+  ask?: LookupChannel["ask"];
 }
 
-async function convertAll(file: InputFile, plan: Plan) {
+async function convertAll(file: InputFile, plan: Plan, ask?: LookupChannel["ask"]) {
+  const channel = ask && { id: crypto.randomUUID(), ask };
   const chunks: ConvertedChunk[] = [];
   for await (const chunk of readChunks(file, plan)) {
-    const converted = await convertChunk(plan, chunk, 7);
+    const converted = await convertChunk(plan, chunk, 7, channel);
     if ("misfit" in converted) return null;
     chunks.push(converted);
   }
@@ -56,9 +58,9 @@ export async function load(content: string | Buffer, options: LoadOptions = {}) 
     chunkBytes: options.chunkBytes,
   };
   let plan = await planImport(request);
-  let chunks = await convertAll(request.file, plan);
+  let chunks = await convertAll(request.file, plan, options.ask);
   const restarted = chunks === null;
-  chunks ??= await convertAll(request.file, (plan = await widenPlan(request, plan)));
+  chunks ??= await convertAll(request.file, (plan = await widenPlan(request, plan)), options.ask);
   if (chunks === null) throw new Error("a widened plan misfitted");
 
   const { layout } = plan;
