@@ -1,4 +1,6 @@
 export const DAY = 86_400;
+/** The number that spreadsheets give to 1 January 1970. */
+export const SERIAL_OF_1970 = 25_569;
 
 /** Days from 1970 to a date of the Gregorian calendar, or NaN if there is no such date. */
 export function daysOf(year: number, month: number, day: number): number {

@@ -23,7 +23,8 @@ export function isIdentifier(stats: NumberStats): boolean {
 /** The type that holds all of a new column's numbers, if there is one. With `exact`, it is not a float. */
 export function guessNumberType(stats: NumberStats, exact: boolean): ValueType | undefined {
   const floats = stats.significant <= FLOAT_DIGITS && stats.whole <= FLOAT_POWER && stats.scale <= FLOAT_POWER;
-  if (stats.exponents > 0 && floats && !exact) return { type: "float" };
+  if (stats.exponents > 0 && floats && !stats.beyondFloat && !exact) return { type: "float" };
+  if (stats.rounded) return undefined;
   if (stats.scale === 0 && !stats.beyond64Bits) return { type: "integer" };
   if (stats.whole + stats.neededScale > MAX_PRECISION) return undefined;
   // MySQL allows 30 decimal places.

@@ -1,5 +1,5 @@
 import { COMMA, POINT } from "./ascii";
-import { type DecimalMark, NumberParts } from "./numbers";
+import { type DecimalMark, FLOAT_WHOLE_DIGITS, NumberParts } from "./numbers";
 
 /** A value and where it stands, for a message. */
 export interface Example {
@@ -23,6 +23,9 @@ export class NumberStats {
   /** Grouped by something other than commas, as phone numbers and addresses are too. */
   spaced = 0;
   beyond64Bits = false;
+  /** Some value has more digits than a float holds, or has lost some to an exponent. */
+  beyondFloat = false;
+  rounded = false;
   /** Values that are a code or doubtful, and the first of each. */
   codes = 0;
   code?: Example;
@@ -44,6 +47,8 @@ export class NumberStats {
     if (number.plus) this.pluses++;
     if (number.exponent === "clear" || (bare && number.exponent === "bare")) this.exponents++;
     if (number.group !== 0 && number.group !== COMMA) this.spaced++;
+    if (number.exponent === "none") this.beyondFloat ||= whole > FLOAT_WHOLE_DIGITS;
+    else this.rounded ||= number.rounded;
     if (whole > 18 && !number.fits64Bits) this.beyond64Bits = true;
     if (number.currency !== "") this.currencies.add(number.currency);
   }

@@ -4,6 +4,8 @@ import type { Output } from "./output";
 export type DecimalMark = "." | ",";
 
 export const MAX_PRECISION = 38;
+/** A double holds any whole number of this many digits. */
+export const FLOAT_WHOLE_DIGITS = 15;
 const MAX_LENGTH = 100;
 const APOSTROPHE = 39;
 const PHONE_DIGITS = 7;
@@ -59,6 +61,11 @@ export class NumberParts {
     let count = this.count;
     while (count > 0 && this.digits[count - 1] === ZERO) count--;
     return count === 0 ? 0 : Math.max(count - this.point, 0);
+  }
+
+  /** Like 6.22202E+18, which is what a spreadsheet makes of a long id. Its last digits are lost. */
+  get rounded(): boolean {
+    return this.exponent !== "none" && this.whole > Math.max(this.count, 10);
   }
 
   get fits64Bits(): boolean {
@@ -150,7 +157,9 @@ export class NumberParts {
 
   /** Money as statements print it: `¥12.50`, `1 300,25 €`, `(12.50)`, `12.50-`. */
   private scanDecorated(text: string, mark: number): boolean {
-    const parts = DECORATED.exec(text.replace(/[\u00a0\u2009\u202f]/g, " "))?.groups;
+    const parts = DECORATED.exec(
+      text.replace(/[\u00a0\u2009\u202f\uff01-\uff5e]/g, (sign) => sign.normalize("NFKC")),
+    )?.groups;
     if (!parts || !parts.open !== !parts.close || (parts.before && parts.after)) return false;
     const signs = [parts.open, parts.sign, parts.inner, parts.trailing].filter(Boolean);
     const body = Buffer.from(parts.body!.replaceAll("’", "'"));

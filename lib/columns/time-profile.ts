@@ -8,6 +8,8 @@ const COMPACT = /^(\d{8}|\d{14}|\d{17}|\d{20}|(19|20)\d\d(0[1-9]|1[0-2])([0-2]\d
 
 /** What a cell of digits alone must mean, if it is a time. */
 export function meaningOfDigits(text: string): DigitTimes | undefined {
+  // From 1995 to 2064, so that few other numbers pass.
+  if (/^(3[5-9]|[45]\d)\d{3}([.,]\d+)?$/.test(text)) return "serial";
   const digits = /^(\d{8,20})(\.\d+)?$/.exec(text)?.[1];
   return digits === undefined ? undefined : COMPACT.test(digits) ? "compact" : "epoch";
 }

@@ -1,9 +1,9 @@
 import { COLON, COMMA, isDigit, MINUS, POINT, SLASH, SPACE, ZERO } from "./ascii";
-import { DAY, dateOf } from "./calendar";
+import { DAY, dateOf, SERIAL_OF_1970 } from "./calendar";
 import { FILLERS, MONTHS, type TimeCursor, WEEKDAYS } from "./time-cursor";
 
-/** What a cell of digits alone means: `20260301090500`, or a count from 1970. */
-export type DigitTimes = "compact" | "epoch";
+/** What a cell of digits alone means: `20260301090500`, a count from 1970, or a spreadsheet's count of days. */
+export type DigitTimes = "compact" | "epoch" | "serial";
 
 const [YEAR, MONTH, DAY_SIGN, HOUR, MINUTE, SECOND] = [..."年月日时分秒"].map((sign) => Buffer.from(sign)) as [
   Buffer,
@@ -205,6 +205,7 @@ function scanDigits(cursor: TimeCursor, meaning: DigitTimes): boolean {
   const { bytes, at: start, end } = cursor;
   let length = 0;
   while (start + length < end && isDigit(bytes[start + length]!)) length++;
+  if (meaning === "serial") return length === 5 && scanSerial(cursor);
   return meaning === "compact" ? scanCompact(cursor, length) : scanEpoch(cursor, length);
 }
 
@@ -226,12 +227,27 @@ function scanEpoch(cursor: TimeCursor, length: number): boolean {
   if (length > 10 || cursor.take(POINT)) cursor.fraction();
   // A spreadsheet or a data frame adds ".0" to a whole number.
   if (length > 10 && cursor.take(POINT)) while (cursor.take(ZERO));
+  setSeconds(cursor, seconds);
+  cursor.hasTime = cursor.zoned = true;
+  return cursor.at === cursor.end;
+}
+
+function scanSerial(cursor: TimeCursor): boolean {
+  const days = cursor.number(5) - SERIAL_OF_1970;
+  cursor.hasTime = cursor.take(POINT) || cursor.take(COMMA);
+  // Nine decimals of a day are finer than the millisecond that a spreadsheet keeps.
+  const millis = cursor.hasTime ? Math.round((cursor.number(9) / 10 ** cursor.width) * DAY * 1000) : 0;
+  while (isDigit(cursor.peek())) cursor.at++;
+  setSeconds(cursor, days * DAY + Math.floor(millis / 1000));
+  cursor.micros = (millis % 1000) * 1000;
+  return cursor.at === cursor.end;
+}
+
+function setSeconds(cursor: TimeCursor, seconds: number): void {
   const days = Math.floor(seconds / DAY);
   const rest = seconds - days * DAY;
   setDate(cursor, dateOf(days));
   cursor.hour = (rest / 3600) | 0;
   cursor.minute = ((rest / 60) | 0) % 60;
   cursor.second = rest % 60;
-  cursor.hasTime = cursor.zoned = true;
-  return cursor.at === cursor.end;
 }

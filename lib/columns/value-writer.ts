@@ -1,6 +1,6 @@
 import { isDigit, MINUS, POINT, SPACE, ZERO } from "./ascii";
 import type { Clock } from "./clock";
-import { type DecimalMark, NumberParts } from "./numbers";
+import { type DecimalMark, FLOAT_WHOLE_DIGITS, NumberParts } from "./numbers";
 import type { Output } from "./output";
 import type { DateOrder } from "./time-cursor";
 import type { TimeSpelling } from "./time-format";
@@ -46,7 +46,8 @@ export class ValueWriter {
     this.time = isTime ? new TimeWriter(type.type === "date", clock, spelling, spelling.dateOrder) : null;
     this.mark = spelling.decimalMark?.charCodeAt(0) ?? 0;
     this.maxScale = type.type === "decimal" ? type.scale : type.type === "float" ? 20 : 0;
-    this.maxWhole = type.type === "decimal" ? type.precision - type.scale : 18;
+    this.maxWhole =
+      type.type === "decimal" ? type.precision - type.scale : type.type === "float" ? FLOAT_WHOLE_DIGITS : 18;
   }
 
   write(source: Buffer, start: number, end: number, out: Output): Outcome {
@@ -102,12 +103,13 @@ export class ValueWriter {
     if (spelling.refuses === "doubts" && number.doubtful) return false;
     if (number.currency !== "" && number.currency !== spelling.currency) return false;
     if (this.type === "float") {
+      if (number.exponent === "none" && number.whole > this.maxWhole && spelling.refuses) return false;
       const value = number.toFloat();
       if (!Number.isFinite(value) || (number.count > 0 && Math.abs(value) < SMALLEST_FLOAT)) return false;
       out.text(String(value));
       return true;
     }
-    if (number.neededScale > this.maxScale) return false;
+    if (number.neededScale > this.maxScale || number.rounded) return false;
     if (this.type === "integer" ? !number.fits64Bits : number.whole > this.maxWhole) return false;
     number.write(out, this.maxScale);
     return true;

@@ -112,3 +112,10 @@ export function recordsTakenFrom(key: string): Notice {
     zh: `记录取自键“${key}”，文件的其余内容未导入。可用 --records 指定其他键，或用 --records . 把整个对象作为一条记录。`,
   });
 }
+
+export function sheetsPassedOver(sheet: string, others: string[]): Notice {
+  return notice("SHEETS_LEFT_OUT", {
+    en: `The sheet "${sheet}" was read, and ${quoteAll(others)} taken for notes. Name another with --sheet.`,
+    zh: `已读取工作表“${sheet}”，${quoteAll(others)} 被视为说明而未导入。可用 --sheet 指定其他工作表。`,
+  });
+}

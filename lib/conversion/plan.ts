@@ -3,7 +3,7 @@ import { isMillraceError, type Notice } from "@/lib/errors";
 import { inspect, type Inspection } from "@/lib/reading/inspect";
 import { splitFile } from "@/lib/reading/split";
 import { decide, guessTime, hasRows } from "./decide";
-import { headerAssumedAbsent, QUESTIONS, recordsTakenFrom } from "./errors";
+import { headerAssumedAbsent, QUESTIONS, recordsTakenFrom, sheetsPassedOver } from "./errors";
 import { FILE_NAME, knownHeaders } from "./match";
 import { Survey } from "./survey";
 import type { Plan, PlanRequest } from "./types";
@@ -23,7 +23,9 @@ export async function inspectFor({ file, definition, layout }: PlanRequest): Pro
   return inspection;
 }
 
-function readingWarnings({ format, headerless, start }: Inspection): Notice[] {
+function readingWarnings({ packing, format, headerless, start }: Inspection): Notice[] {
+  if (packing.container === "xlsx" && packing.passedOver.length > 0)
+    return [sheetsPassedOver(packing.sheet, packing.passedOver)];
   if (format.kind === "csv")
     return headerless && format.fields.every((field) => field === "") ? [headerAssumedAbsent(start.row)] : [];
   return format.wrapper && !format.wrapper.chosen ? [recordsTakenFrom(format.wrapper.key)] : [];

@@ -154,6 +154,13 @@ export function namesDoNotFit(file: string, names: number, cells: number): Millr
   });
 }
 
+export function notJson(file: string, opening: string): MillraceError {
+  return new MillraceError("JSON_INVALID", {
+    en: `${file} starts with "${excerpt(opening)}", where JSON records start with [ or {. Remove what stands before them or, if it is CSV, use --format csv.`,
+    zh: `${file} 以“${excerpt(opening)}”开头，而 JSON 记录应以 [ 或 { 开头。请删去记录之前的内容；若是 CSV，请使用 --format csv。`,
+  });
+}
+
 export function jsonCutOff(file: string, record: number): MillraceError {
   return new MillraceError("JSON_INCOMPLETE", {
     en: `${file} ends in the middle of its JSON, at record ${record}: it is cut off, or a quote or bracket is missing. Export or copy it again.`,

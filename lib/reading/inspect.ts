@@ -16,6 +16,7 @@ export interface Inspection extends Reading {
 }
 
 const SHORT_HEAD_BYTES = 256 * 1024;
+const JSON_NAME = /\.(json|jsonl|ndjson)(\.gz)?$/i;
 const MARKUP = /^\s*<(\?xml|!doctype|html|table|meta|head|style)\b/i;
 
 /** Works out from a file's beginning how to find its records. */
@@ -27,14 +28,10 @@ export async function inspect(file: InputFile, settings: ReadSettings, known: Kn
   while (head.bytes.toString("hex", offset, offset + 3) === "efbbbf") offset += 3;
   if (head.whole && skipSpace(head.bytes, offset) === head.bytes.length) throw emptyFile(file.name);
 
-  const told =
-    settings.format ??
-    (/\.(json|jsonl|ndjson)(\.gz)?$/i.test(file.name) &&
-    /^\s*[[{]/.test(head.bytes.toString("latin1", offset, offset + 1024))
-      ? "json"
-      : undefined);
-  const isJson = !sheet && (told ? told !== "csv" : looksLikeJson(head.bytes, offset));
-  if (!sheet && !told && MARKUP.test(head.bytes.toString("latin1", offset, offset + 1024))) throw markupFile(file.name);
+  const opening = head.bytes.toString("utf8", offset, offset + 65_536);
+  if (!sheet && !settings.format && MARKUP.test(opening)) throw markupFile(file.name);
+  const isJson =
+    !sheet && (settings.format ? settings.format !== "csv" : JSON_NAME.test(file.name) || looksLikeJson(opening));
   const fewLines = head.bytes.toString("latin1").split(/[\r\n]+/, 8).length < 8;
   if (!head.whole && (isJson || fewLines)) head = await readHead(textBlocks(file, packing), 2 * MAX_RECORD_BYTES + 4);
   if (isJson) return { packing, ...inspectJson(file, head.bytes, offset, settings), title: [], headerless: false };

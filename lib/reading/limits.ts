@@ -13,6 +13,8 @@ export const MAX_RECORD_BYTES = 4 * MIB;
 /** Cells in a record, or keys in a file, before any are left out. A store holds fewer. */
 export const MAX_FIELDS = 16_384;
 export const MAX_NESTING = 64;
+/** A JSON key, with those above it. */
+export const MAX_KEY_LENGTH = 1000;
 export const MAX_LINES = 2 ** 31 - 1;
 /** Months in one dataset. */
 export const MAX_SHARDS = 2400;

@@ -3,7 +3,7 @@ import { Output } from "@/lib/columns/output";
 
 /** The cell lies in `scratch`, because it had to be unescaped. */
 export const IN_SCRATCH = 1;
-/** A JSON number, whose point is a decimal point whatever the file's text does. */
+/** A number of JSON or of a sheet, whose point is a decimal point whatever the file's text does. */
 export const BARE_NUMBER = 2;
 
 /** A cursor over the records in a run of UTF-8. Cells are places in buffers, so reading one allocates nothing. */

@@ -25,7 +25,7 @@ export async function findPacking(file: InputFile, settings: ReadSettings): Prom
   const container = await containerOf(file);
   if (container === "zip") {
     const { chooseSheet } = await import("./xlsx/sheet");
-    return { container: "xlsx", sheet: await chooseSheet(file, settings.sheet) };
+    return { container: "xlsx", ...(await chooseSheet(file, settings.sheet)) };
   }
   const { bytes: head } = await readHead(rawBlocks(file, container), HEAD_BYTES);
   if (head.toString("latin1", 257, 263).match(/^ustar[ \0]/) && head.includes(0)) throw nestedArchive(file.name);

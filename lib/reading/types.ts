@@ -6,10 +6,18 @@ export interface InputFile {
   partial?: boolean;
 }
 
+export interface SheetPacking {
+  container: "xlsx";
+  sheet: string;
+  sheets: string[];
+  /** Sheets that hold something, and were taken for notes. */
+  passedOver: string[];
+}
+
 /** How a file's bytes become UTF-8. */
 export type Packing =
   /** Without an encoding, the file is ASCII as far as it has been read. */
-  { container: "plain" | "gzip"; encoding?: string } | { container: "xlsx"; sheet: string };
+  { container: "plain" | "gzip"; encoding?: string } | SheetPacking;
 
 /** A run of UTF-8 that ends on a whole character. */
 export interface Block {

@@ -54,6 +54,9 @@ describe("workbooks", () => checkCases({
   "a header above rows that leave their last cells out": {
     file: workbookOf({ a: [["a", "b", "c", "d"], ["p", "q"], ["r", "s"], ["t", "u"]] }), gives: { names: ["a", "b", "c", "d"], read: 3 } },
   "empty sheets are passed over": { file: workbookOf({ a: [], b: sheet, c: [] }), gives: { rows: [["tea", "3"]] } },
+  "notes are passed over, with a warning": { file: workbookOf({ a: [["Read me"]], b: sheet }), gives: { names: ["item", "n"], warnings: ["SHEETS_LEFT_OUT"] } },
+  "a numeric cell keeps its point beside decimal commas": {
+    file: workbookOf({ a: [["item", "n"], ["a", 1.234], ["b", "1.300,5"]] }), gives: { rows: [["a", "1.234"], ["b", "1300.500"]] } },
   "two sheets are asked about": { file: workbookOf({ a: sheet, b: sheet }), fails: ["SHEET_NEEDED", /"a", "b".*--sheet/] },
   "a named sheet": { file: workbookOf({ a: [["x"], [1]], b: sheet }), read: { sheet: "B" }, gives: { names: ["item", "n"] } },
   "a cut-off workbook": { file: workbookOf({ a: sheet }).subarray(0, 400), fails: ["FILE_DAMAGED"] },

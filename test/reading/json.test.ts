@@ -35,5 +35,7 @@ describe("JSON", () => checkCases({
   "escapes": { file: '[{"\\u540d":"\\ud83d\\ude42\\t\\"\\\\é"}]', gives: { names: ["名"], rows: [['🙂\t"\\é']] } },
   "keys may come and go between files": { after: ['[{"a":1}]'], file: '[{"b":2}]', gives: { rows: [[null, "2"]] } },
   "a key for every record is refused": { file: repeat(30_000, (i) => `{"k${i}":1}\n`), fails: ["TOO_MANY_COLUMNS"] },
+  "a remark above the array": { file: '// export\n[{"n":1}]', name: "a.json", fails: ["JSON_INVALID", /\/\/ export/] },
+  "a remark above the lines": { file: '// export\n{"n":1}\n{"n":2}', name: "a.jsonl", rejects: [[1, "not a JSON object"]], gives: two },
   "a CSV header in brackets is not JSON": { file: "[id],[name]\n1,x\n", gives: { names: ["[id]", "[name]"] } },
 }));

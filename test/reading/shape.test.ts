@@ -67,6 +67,11 @@ describe("titles, headers and footers", () => checkCases({
   "too few names": { file: "1,x,y\n", read: { header: false, columns: ["a", "b"] }, fails: ["COLUMN_NAMES_MISMATCH"] },
   "lines to skip, and a row of units": {
     file: "a,b\nitem,n\nname,pcs\ntea,3\nrice,4\nc,d\n", read: { skipLines: 1, skipAfterHeader: 1, skipFooter: 1 }, gives: { ...table, skippedLines: 3 } },
+  "a row of units, unasked": { file: "item,n\n,[pcs]\ntea,3\nrice,4\n", gives: { ...table, skippedLines: 1 } },
+  "a first record with a word for a number is no row of units": { file: "item,n\npot,m\ntea,3\nrice,4\n", gives: { read: 3 } },
+  "one column whose values hold a delimiter": { file: "tags\na;b\nc;d\n", gives: { rows: [["a;b"], ["c;d"]] } },
+  "last records that start like remarks": { file: "item,n,shop\ntea,3,A\nnotes,,\n#12,,B\n总部,,\n", gives: { read: 4 } },
+  "remarks padded by a spreadsheet": { file: "item,n,shop\ntea,3,A\n,,\nExported: 1 March,,\n", gives: { read: 1, skippedLines: 2 } },
   "files joined end to end": { file: "\ufeffitem,n\ntea,3\n\ufeffitem,n\nrice,4\n", gives: { ...table, skippedLines: 1 } },
   "a database client's rule and count": { file: " item | n \n------+---\n tea  | 3\n rice | 4\n(2 rows)\n\n", gives: table },
   "a total as wide as the table": { file: "item,n\ntea,3\nrice,4\nTotal,7\n", gives: { ...table, skippedLines: 1 } },

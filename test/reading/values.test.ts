@@ -20,6 +20,8 @@ describe("guessed types", () => {
     [["1'300.5", ".25", "-.5"], "decimal", ["1300.50", "0.25", "-0.50"]],
     [["(12.50)", "3.00-", "−1.00", "-0.00"], "decimal", ["-12.50", "-3.00", "-1.00", "0.00"]],
     [["$1,200.00", "-$3.10", "$ 4"], "decimal", ["1200.00", "-3.10", "4.00"]],
+    [["１２．５"], "decimal", ["12.5"]],
+    [["6.22202E+18", "6222021234567890123"], "text"],
     [["12,5", "3,75"], "decimal", ["12.50", "3.75"]],
     [["0.1234567890123456789012", "12345678901"], "decimal", ["0.1234567890123456789012", "12345678901.0000000000000000000000"]],
     [["1.5e-7", "2", "N/A"], "float", [1.5e-7, 2, null]],
@@ -87,6 +89,8 @@ describe("widening", () => {
     "a stored integer column takes decimals": { after: [column(["1"])], file: column(["2.50"]), gives: { rows: rows("2.50") } },
     "a stored integer column becomes text for a code": { after: [column(["1"])], file: column(["007"]), gives: { rows: rows("007") } },
     "a stored integer column rejects words": { after: [column(["1"])], file: column(["2", "B-12"]), rejects: [[3, "not an integer"]] },
+    "a stored integer column rejects an id that a spreadsheet rounded": {
+      after: [column(["1"])], file: column(["1.38001E+11"]), rejects: [[2, "not an integer"]] },
     "a stored amount rejects another currency": {
       after: [column(["$1.50"])], file: column(["€2.50"]), rejects: [[2, "not a number that the column can hold"]] },
     "a stored date column does not cut a time off": {
@@ -130,6 +134,7 @@ describe("times", () => {
     "202603142105",
     "20260314210500000",
     "1773522300",
+    "46095.8784722222",
     "1773522300.0",
     "1773522300000000",
     "1773522300000000000",

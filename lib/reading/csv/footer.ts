@@ -39,32 +39,26 @@ function isTotal(row: Row, above: Row[], format: CsvFormat): boolean {
   );
 }
 
-function hasRecordShape(row: Row, format: CsvFormat): boolean {
-  if (row.cells.length < format.minCells || row.filled > format.fields.length || isRule(row)) return false;
-  if (format.fields.length === 1) return !row.text.startsWith("\x1a");
-  const words = row.kinds.filter((kind) => kind !== "empty").length;
-  if (format.typedFields.length === 0) return words > 1 || !REMARK.test(labelOf(row));
-  const first = row.kinds.findIndex((kind) => kind !== "empty");
-  if (
-    format.typedFields.includes(first) &&
-    row.kinds[first] === "text" &&
-    REMARK.test(labelOf(row)) &&
-    words < format.fields.length
-  )
-    return false;
-  return words > 1
-    ? words > 2 || format.typedFields.some((i) => isTyped(row.kinds[i])) || !REMARK.test(labelOf(row))
-    : !isRemark(row, format);
+function isShort(row: Row, format: CsvFormat): boolean {
+  return row.cells.length < format.minCells;
 }
 
 /** A record that was cut off starts as records do. Prose where a number or a time belongs does not. */
 function isRemark(row: Row, format: CsvFormat): boolean {
-  if (isRule(row) || REMARK.test(labelOf(row))) return true;
+  if (isRule(row) || row.text.startsWith("\x1a") || row.text === "```") return true;
+  if (format.fields.length === 1) return false;
+  const label = labelOf(row);
+  const place = row.cells.indexOf(label);
+  const misplaced = format.typedFields.includes(place) && row.kinds[place] === "text";
+  const words = row.kinds.filter((kind) => kind !== "empty").length;
+  if (!REMARK.test(label)) return misplaced && words === 1 && /^\D.*(\S[ :：]|\p{Script=Han}{3})/u.test(label);
+  if (isShort(row, format) || (misplaced && words < format.fields.length)) return true;
+  // A record may start with "Notes" or "总部" too.
   return (
-    row.filled === 1 &&
-    format.typedFields[0] === 0 &&
-    /^[^\d"]/.test(labelOf(row)) &&
-    /\S[ :：]|\p{Script=Han}{4}/u.test(labelOf(row))
+    words <= 2 &&
+    /[:：]|\d+ (rows?|records?|lines?)|共\s*\d|^# |^end of /i.test(label) &&
+    !format.typedFields.some((i) => i > place + 1 && isTyped(row.kinds[i])) &&
+    words < format.fields.length
   );
 }
 
@@ -76,13 +70,14 @@ export function findFooter(tail: Buffer, firstRow: number, format: CsvFormat): R
   for (let i = rows.length - 1; i >= 0 && i >= rows.length - 40; i--) {
     const row = rows[i]!;
     const total = format.fields.length > 1 && isTotal(row, rows.slice(0, i), format);
-    if (!total && hasRecordShape(row, format)) break;
+    const remark = total || isRemark(row, format);
+    if (!remark && !isShort(row, format) && row.filled <= format.fields.length) break;
     const apart =
       i > 0 &&
-      /^[\s,;]*\n[\s,;]*$/.test(tail.toString("latin1", rows[i - 1]!.end, row.start)) &&
-      row.kinds[0] === "text" &&
-      tail.at(-1)! < 32;
-    if (total || isRemark(row, format) || apart) top = i;
+      /\n/.test(tail.toString("latin1", rows[i - 1]!.end, row.start)) &&
+      rows[i - 1]!.start === (rows[i - 2]?.end ?? 0);
+    if (remark || (apart && row.kinds[0] === "text" && row.filled === 1 && /\s|\p{Script=Han}{4}/u.test(labelOf(row))))
+      top = i;
   }
   return rows.slice(top);
 }

@@ -11,6 +11,9 @@ export interface Table {
   body: Row[];
 }
 
+const UNIT =
+  /^([$€£¥￥%‰℃]|°[CF]?|[kMmµμ]?(g|m|s|l|V|A|W|Wh|Pa|Hz|B)(\/[hs])?|h|min|pcs|bar|rpm|ppm|EUR|USD|CNY|RMB|万?元|[件个吨秒米])$/;
+const BRACKETED = /^[([（][^\d].{0,20}[)\]）]$/;
 const BODY_ROWS = 20;
 const TITLE_ROWS = 12;
 
@@ -106,9 +109,12 @@ function standsApart(rows: Row[], index: number): boolean {
 /** Skipping rows needs evidence: otherwise a short header would be dropped, and a record taken for it. */
 function mayFollowTitle(rows: Row[], top: number, used: number): boolean {
   const [above, first] = [rows[top - 1]!, rows[top]!];
-  if (first.row > above.row + 1 || isRule(above) || above.text.startsWith("#")) return true;
-  if (!isWordsOnly(first)) return countFilled(above) === 1 && used > 2 && above.filled === 1;
+  const doubleSpaced = (rows[top + 1]?.row ?? 0) > first.row + 1;
+  if ((first.row > above.row + 1 && !doubleSpaced) || isRule(above) || above.text.startsWith("#")) return true;
   if (headsValues(first, rows[top + 1])) return true;
+  // One word on top is the header of a single column, whose values hold a delimiter.
+  if (top === 1 && above.cells.length === 1 && /^(\w+|\p{Script=Han}{1,3})$/u.test(above.text)) return false;
+  if (!isWordsOnly(first)) return countFilled(above) === 1 && used > 2 && above.filled === 1;
   const below = rows.slice(top + 1);
   return (
     countFilled(above) === 1 &&
@@ -133,4 +139,13 @@ export function looksLikeRecord(first: Row, body: Row[]): boolean {
   if (typed.every((i) => isYear(first.cells[i]) && !body.some((row) => isYear(row.cells[i])))) return false;
   const counts = ({ cells }: Row): boolean => typed.every((i, n) => Number(cells[i]) === Number(cells[typed[0]!]) + n);
   return !(typed.length >= 3 && counts(first) && body.length > 0 && !body.some(counts));
+}
+
+/** A row under the header with nothing but units, such as `kg` or `[°C]`, above numbers. */
+export function isUnitsRow(row: Row, body: Row[]): boolean {
+  const isAboveValues = (i: number): boolean => body.some((other) => other !== row && isTyped(other.kinds[i]));
+  const words = row.kinds.flatMap((kind, i) => (kind === "text" ? [i] : []));
+  const isUnit = (i: number): boolean =>
+    BRACKETED.test(row.cells[i]!) || (UNIT.test(row.cells[i]!) && isAboveValues(i));
+  return isWordsOnly(row) && words.some(isAboveValues) && words.every(isUnit);
 }

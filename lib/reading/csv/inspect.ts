@@ -5,7 +5,7 @@ import { MAX_FIELDS } from "../limits";
 import type { ReadSettings } from "../settings";
 import type { CsvDialect, CsvFormat, InputFile, Reading, SkippedLine } from "../types";
 import { type Candidate, chooseDelimiter, type Head, tryDialect } from "./delimiter";
-import { looksLikeRecord } from "./header";
+import { isUnitsRow, looksLikeRecord } from "./header";
 import { isRule, isTyped, type Row } from "./rows";
 
 /** What the dataset knows from earlier files. */
@@ -58,7 +58,8 @@ export function inspectCsv(
   const hasHeader = settings.header ?? guessHeader(file, found, head.known, known);
   if (hasHeader && first.broken) throw unreadableHeader(file.name, first.row);
   let last = hasHeader ? table.top + (settings.skipAfterHeader ?? 0) : -1;
-  if (hasHeader && rows[last + 1] && isRule(rows[last + 1]!)) last++;
+  const next = hasHeader ? rows[last + 1] : undefined;
+  if (next && (isRule(next) || (settings.skipAfterHeader === undefined && isUnitsRow(next, table.body)))) last++;
   const before = rows[Math.min(last, rows.length - 1)];
   const start = before
     ? { offset: before.end, row: before.row + linesOf(before, sheet) }

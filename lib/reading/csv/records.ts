@@ -1,6 +1,6 @@
 import { hasAt, QUOTE, SPACE } from "@/lib/columns/ascii";
 import { afterLineEnd, lineEnd } from "../boundaries";
-import { IN_SCRATCH, Records } from "../records";
+import { BARE_NUMBER, IN_SCRATCH, Records } from "../records";
 import type { CsvFormat } from "../types";
 import { CsvSyntax } from "./syntax";
 
@@ -116,7 +116,7 @@ export class CsvRecords extends Records {
       for (let step; start < end && (step = spaceAt(bytes, start)) > 0;) start += step;
       for (let step; start < end && (step = spaceBefore(bytes, end)) > 0;) end -= step;
     }
-    this.setContent(field, bytes, start, end, 0);
+    this.setContent(field, bytes, start, end, this.format.sheet ? BARE_NUMBER : 0);
   }
 
   /** Takes off what exporters put around a value so that a spreadsheet keeps it as text. */

@@ -1,6 +1,6 @@
 import { COLON, QUOTE } from "@/lib/columns/ascii";
 import { NEED_MORE } from "../boundaries";
-import { noSuchRecords, whichRecords } from "../errors";
+import { noSuchRecords, notJson, whichRecords } from "../errors";
 import type { ReadSettings } from "../settings";
 import type { InputFile, JsonFormat, Reading } from "../types";
 import { OPEN_ARRAY, OPEN_OBJECT, skipGap, skipSpace, valueEnd } from "./tokens";
@@ -19,9 +19,8 @@ interface List {
 }
 
 /** A CSV header such as `[id],[name]` starts with a bracket too. */
-export function looksLikeJson(bytes: Buffer, offset: number): boolean {
-  const start = skipSpace(bytes, offset);
-  return /^(\{\s*("|\}|$)|\[\s*([{[\]]|$))/.test(bytes.toString("latin1", start, start + 1024));
+export function looksLikeJson(opening: string): boolean {
+  return /^\s*(\{\s*("|\}|$)|\[\s*([{[\]]|$))/.test(opening);
 }
 
 /** The arrays among the members of the object at `start`, and of the objects inside it. */
@@ -95,6 +94,11 @@ export function inspectJson(
     .split(/[\r\n]+/, 20)
     .map((line) => line.trim())
     .filter(Boolean);
+  if (bytes[start] !== OPEN_OBJECT) {
+    if (lines.some((line) => /^\{.*\}$/.test(line)) && !lines.some((line) => line.startsWith("[")))
+      return reading("jsonl", offset);
+    throw notJson(file.name, bytes.toString("utf8", start, start + 200).split(/[\r\n]/)[0]!);
+  }
   const end = valueEnd(bytes, start);
   const alone = end === NEED_MORE || skipSpace(bytes, end) === bytes.length;
   const firstIsLine = end !== NEED_MORE && !/[\r\n]/.test(bytes.toString("latin1", start, end));
@@ -104,7 +108,6 @@ export function inspectJson(
   // A broken first line must not hide the lines after it.
   const restAreLines = lines.length > 1 && /^\{.*\}$/.test(lines[1]!) && !lines[0]!.endsWith("[");
   if (end === NEED_MORE && restAreLines && (named || !lines[0]!.includes("["))) return reading("jsonl", offset);
-  if (bytes[start] !== OPEN_OBJECT) return reading("jsonl", offset);
   if (!alone || settings.records === ".") return reading("json-sequence", start);
 
   const list = chooseList(file, findLists(bytes, start, "", 1), settings.records);

@@ -1,6 +1,6 @@
 import { BACKSLASH, COLON, COMMA, hasAt, isDigit, MINUS, PLUS, POINT, QUOTE, SPACE, ZERO } from "@/lib/columns/ascii";
 import { afterLineEnd, LineBoundaries, NEED_MORE } from "../boundaries";
-import { MAX_FIELDS, MAX_NESTING } from "../limits";
+import { MAX_FIELDS, MAX_KEY_LENGTH, MAX_NESTING } from "../limits";
 import { BARE_NUMBER, IN_SCRATCH, Records } from "../records";
 import type { JsonFormat } from "../types";
 import { KeyNode } from "./keys";
@@ -140,6 +140,10 @@ export class JsonRecords extends Records {
     if (!unescapeInto(scratch, bytes, start + 1, end - 1)) return null;
     const key = scratch.bytes.toString("utf8", mark, scratch.length);
     const path = parent === this.root ? key : `${parent.path}.${key}`;
+    if (path.length > MAX_KEY_LENGTH) {
+      this.fail(`a key is longer than ${MAX_KEY_LENGTH} characters`);
+      return null;
+    }
     node = new KeyNode(path, bytes.subarray(start, end), this.format.unsplit.includes(path));
     if (this.nodes++ < 4 * MAX_FIELDS) parent.children.set(written, node);
     return node;

@@ -1,4 +1,4 @@
-import { DAY, isStorable } from "@/lib/columns/calendar";
+import { DAY, isStorable, SERIAL_OF_1970 } from "@/lib/columns/calendar";
 import { sqlTime } from "@/lib/columns/clock";
 
 /** What a cell's format says its number means. `digits` is a code padded with zeros, such as a postcode. */
@@ -8,7 +8,7 @@ export type NumberStyle = { shows: "number" | "date" | "timestamp" | "clock" } |
 const DATES = [14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 57, 58];
 const CLOCKS = [18, 19, 20, 21, 32, 33, 34, 35, 45, 46, 47, 55, 56];
 const TIMESTAMP = 22;
-const DAYS_TO_1970 = { from1900: 25_569, from1904: 24_107 };
+const DAYS_TO_1970 = { from1900: SERIAL_OF_1970, from1904: 24_107 };
 
 export function numberStyle(id: number, code: string | undefined): NumberStyle {
   if (code === undefined)

@@ -1,42 +1,51 @@
 import { damagedFile, emptyFile, recordTooLarge, whichSheet } from "../errors";
 import { MAX_FIELDS, MAX_RECORD_BYTES } from "../limits";
-import type { Block, InputFile } from "../types";
+import type { Block, InputFile, SheetPacking } from "../types";
 import { Zip } from "../zip";
 import { numberText } from "./numbers";
 import { readSharedTexts, readStyles, readWorkbook } from "./workbook";
 import { unescapeText, walkPart } from "./xml";
 
+const NOTE_LINES = 40;
 const MAX_SHEET_ROWS = 2 ** 24;
 const BLOCK_CHARACTERS = 65_536;
 
-async function hasValues(file: InputFile, zip: Zip, part: string): Promise<boolean> {
-  let found = false;
-  for await (const _ of walkPart(file, zip, part, { open: (name) => (found ||= name === "v" || name === "is") }))
-    if (found) break;
-  return found;
+/** `notes` is a few lines in one column, such as a "Read me". */
+async function contentOf(file: InputFile, zip: Zip, part: string): Promise<"nothing" | "notes" | "table"> {
+  let [values, inRow, widest] = [0, 0, 0];
+  const pieces = walkPart(file, zip, part, {
+    open(name) {
+      if (name === "row") inRow = 0;
+      if (name !== "v" && name !== "is") return;
+      values++;
+      widest = Math.max(widest, ++inRow);
+    },
+  });
+  for await (const _ of pieces) if (widest > 1 || values > NOTE_LINES) return "table";
+  return values === 0 ? "nothing" : "notes";
 }
 
-/** The sheet that was asked for, by name or number, or else the only visible one that holds anything. */
-export async function chooseSheet(file: InputFile, asked: string | undefined): Promise<string> {
+/** The sheet that was asked for, by name or number, or else the only visible one that holds a table. */
+export async function chooseSheet(
+  file: InputFile,
+  asked: string | undefined,
+): Promise<Omit<SheetPacking, "container">> {
   const zip = await Zip.open(file);
   try {
     const { sheets } = await readWorkbook(file, zip);
+    const all = sheets.map(({ name }) => name);
     if (asked !== undefined) {
       const sheet =
-        sheets.find(({ name }) => name.trim().toLowerCase() === asked.trim().toLowerCase()) ??
-        sheets[Number(asked) - 1];
-      if (sheet === undefined)
-        throw whichSheet(
-          file.name,
-          sheets.map(({ name }) => name),
-          asked,
-        );
-      return sheet.name;
+        all.find((name) => name.trim().toLowerCase() === asked.trim().toLowerCase()) ?? all[Number(asked) - 1];
+      if (sheet === undefined) throw whichSheet(file.name, all, asked);
+      return { sheet, sheets: all, passedOver: [] };
     }
-    const names: string[] = [];
-    for (const { name, part, hidden } of sheets) if (!hidden && (await hasValues(file, zip, part))) names.push(name);
-    if (names.length === 1) return names[0]!;
-    throw names.length === 0 ? emptyFile(file.name) : whichSheet(file.name, names);
+    const found = { nothing: [] as string[], notes: [] as string[], table: [] as string[] };
+    for (const { name, part, hidden } of sheets) if (!hidden) found[await contentOf(file, zip, part)].push(name);
+    const [sheet, ...others] = found.table.length > 0 ? found.table : found.notes;
+    if (sheet === undefined) throw emptyFile(file.name);
+    if (others.length > 0) throw whichSheet(file.name, [sheet, ...others]);
+    return { sheet, sheets: all, passedOver: found.notes.filter((name) => name !== sheet) };
   } finally {
     zip.close();
   }
@@ -49,8 +58,9 @@ function columnOf(reference: string): number {
   return column - 1;
 }
 
-function asCsv(text: string): string {
-  return /[",\r\n]/.test(text) ? `"${text.trim().replaceAll('"', '""')}"` : text;
+/** Only numbers go without quotes, so that their point is never taken for a thousands separator. */
+function quoted(text: string): string {
+  return `"${text.trim().replaceAll('"', '""')}"`;
 }
 
 /** A sheet as CSV, with one record for each of its rows, so that it takes the way of any other file. */
@@ -66,10 +76,11 @@ export async function* sheetBlocks(file: InputFile, sheetName: string): AsyncGen
     let cell: Record<string, string> = {};
     let [inValue, inPhonetics] = [false, false];
     const cellText = (): string => {
-      if (cell.t === undefined || cell.t === "n")
-        return numberText(value.trim(), styles[Number(cell.s ?? 0)], workbook.from1904);
-      if (cell.t === "b") return String(value === "1" || value === "true");
-      return asCsv(cell.t === "s" ? (sharedText(Number(value)) ?? damaged("no such text")) : unescapeText(value));
+      if (cell.t === "b") return quoted(String(value === "1" || value === "true"));
+      if (cell.t === "s") return quoted(sharedText(Number(value)) ?? damaged("no such text"));
+      if (cell.t !== undefined && cell.t !== "n") return quoted(unescapeText(value));
+      const text = numberText(value.trim(), styles[Number(cell.s ?? 0)], workbook.from1904);
+      return /^-?(0|[1-9]\d*)(\.\d+)?(e[-+]\d+)?$/.test(text) ? text : quoted(text);
     };
     const pieces = walkPart(file, zip, workbook.sheets.find(({ name }) => name === sheetName)!.part, {
       open(name, attributes) {

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { LRUCache } from "lru-cache";
 import { Output } from "@/lib/columns/output";
 import { binaryFile, nestedArchive, workbookTooLarge } from "../errors";
 import { MAX_SHARED_TEXT_BYTES } from "../limits";
@@ -55,15 +56,19 @@ export async function readStyles(file: InputFile, zip: Zip, { parts }: Workbook)
   return styles;
 }
 
+type SharedTexts = (index: number) => string | undefined;
+
+/** One import opens its workbook several times within moments. */
+const recent = new LRUCache<string, SharedTexts>({ max: 1, ttl: 15_000, ttlAutopurge: true });
+
 /** The workbook's table of texts, kept as bytes: a million strings would take several times the memory. */
-export async function readSharedTexts(
-  file: InputFile,
-  zip: Zip,
-  { parts }: Workbook,
-): Promise<(index: number) => string | undefined> {
+export async function readSharedTexts(file: InputFile, zip: Zip, { parts }: Workbook): Promise<SharedTexts> {
+  const part = parts.get("sharedStrings");
+  const key = `${file.path}:${zip.size}:${part && zip.find(part)?.crc32}`;
+  const known = recent.get(key);
+  if (known) return known;
   const texts = new Output(65_536);
   const ends = [0];
-  const part = parts.get("sharedStrings");
   let inText = false;
   let inPhonetics = false;
   if (part !== undefined && zip.find(part)) {
@@ -83,6 +88,8 @@ export async function readSharedTexts(
       },
     });
   }
-  return (index) =>
+  const textAt: SharedTexts = (index) =>
     ends[index + 1] === undefined ? undefined : texts.bytes.toString("utf8", ends[index], ends[index + 1]);
+  recent.set(key, textAt);
+  return textAt;
 }
