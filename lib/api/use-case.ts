@@ -44,3 +44,6 @@ export function defineUseCase<Schema extends z.ZodType, Output>(
 export function hasRole(caller: Pick<Caller, "role">, needed: Role): boolean {
   return roles.indexOf(caller.role) >= roles.indexOf(needed);
 }
+
+/** Whoever can read the data folder: a command on this machine. */
+export const localCaller: Caller = { id: "local", name: "command line", role: "admin" };

@@ -1,0 +1,49 @@
+import type { Command } from "commander";
+import type { ApiClient } from "@/lib/api/client";
+import type { Definition } from "@/lib/datasets/definition";
+import { readJsonFile, viaApi } from "../command";
+import { print, printList } from "../output";
+import { finishJob } from "../wait";
+
+const printDefinition = (definition: Definition): Promise<void> =>
+  print(definition, (value) => JSON.stringify(value, null, 2));
+
+async function listDatasets(api: ApiClient): Promise<void> {
+  await printList((await api("GET /datasets")).datasets, {
+    name: ({ name }) => name,
+    rows: ({ rows }) => rows,
+    shards: ({ shards }) => shards,
+    time: ({ time }) => time,
+    zone: ({ zone }) => zone,
+    key: ({ key }) => key.join(","),
+  });
+}
+
+async function applyDataset(api: ApiClient, file: string): Promise<void> {
+  await printDefinition(await api("POST /datasets", { definition: await readJsonFile<Definition>(file) }));
+}
+
+async function dropDataset(api: ApiClient, dataset: string, { yes }: { yes?: boolean }): Promise<void> {
+  await finishJob(api, (await api("DELETE /datasets/:dataset", { dataset, yes })).id);
+  await print({ dropped: dataset }, () => `Dropped ${dataset}.`);
+}
+
+export function addDatasetCommands(program: Command): void {
+  const dataset = program.command("dataset").description("define, show and drop datasets");
+  dataset.command("list").description("list the datasets").action(viaApi(listDatasets));
+  dataset
+    .command("show <name>")
+    .description("print a dataset's definition")
+    .action(
+      viaApi(async (api, name: string) => printDefinition(await api("GET /datasets/:dataset", { dataset: name }))),
+    );
+  dataset
+    .command("apply <file>")
+    .description("create or change a dataset from a JSON definition")
+    .action(viaApi(applyDataset));
+  dataset
+    .command("drop <name>")
+    .description("delete a dataset with all its rows")
+    .option("--yes", "go ahead")
+    .action(viaApi(dropDataset));
+}

@@ -1,0 +1,61 @@
+import { type Command, Option } from "commander";
+import type { ApiClient } from "@/lib/api/client";
+import { wrongInput } from "@/lib/api/errors";
+import { isMillraceError } from "@/lib/errors";
+import type { ImportOptions } from "@/lib/imports/types";
+import { commaList, viaApi, wholeNumber } from "../command";
+import { fileBody } from "../file-body";
+import { followImport } from "../import-report";
+import { printFailure } from "../output";
+
+/** Commander folds `--no-time` into `time`, and makes `header` true unless `--no-header` is given. */
+type Flags = Omit<ImportOptions, "time"> & { into: string; time?: string | false };
+
+async function importFiles(api: ApiClient, files: string[], { into, time, header, ...flags }: Flags): Promise<void> {
+  if (flags.replaces && files.length > 1) throw wrongInput("--replaces takes one file.");
+  const options = {
+    ...flags,
+    time: time || undefined,
+    noTime: time === false || undefined,
+    header: header && undefined,
+  };
+  for (const file of files) {
+    try {
+      const { name, body } = await fileBody(file);
+      const { imports } = await api(
+        "POST /datasets/:dataset/imports",
+        { dataset: into, file: name, ...options },
+        { body },
+      );
+      for (const { id } of imports) await followImport(api, id);
+    } catch (error) {
+      // One bad file does not keep the others out; a wrong call would fail them all.
+      if (!isMillraceError(error) || (error.kind !== "invalid" && error.kind !== "tooLarge")) throw error;
+      printFailure(error);
+    }
+  }
+}
+
+export function addImportCommand(program: Command): void {
+  program
+    .command("import")
+    .description("load files into a dataset, and wait; creates the dataset if it is new")
+    .argument("<file...>", "CSV, TSV, JSON, JSON Lines or .xlsx, also in gzip or zip; - is standard input")
+    .requiredOption("--into <dataset>", "the dataset")
+    .option("--time <column>", "the column that orders rows and picks their month")
+    .option("--no-time", "keep the rows in file order, in one table")
+    .option("--key <columns>", "the columns that identify a row, with commas between", commaList)
+    .addOption(
+      new Option("--on-duplicate <policy>", "what a record does to a row with its key").choices(["replace", "skip"]),
+    )
+    .option("--zone <name>", "the zone of times that name none, such as Asia/Shanghai")
+    .option("--encoding <name>", "such as gb18030 or shift_jis")
+    .option("--delimiter <text>", "what stands between cells")
+    .option("--no-header", "the first line is a record")
+    .option("--columns <names>", "names for the columns, with commas between", commaList)
+    .addOption(new Option("--date-order <order>", "day first or month first").choices(["dmy", "mdy"]))
+    .option("--max-rejects <limit>", "the unreadable records to allow, as a count or as N%")
+    .option("--replaces <id>", "swap an earlier import for this one", wholeNumber)
+    .option("--force", "load the file even if the dataset has it already")
+    .action(viaApi(importFiles));
+}

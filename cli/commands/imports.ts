@@ -1,0 +1,72 @@
+import type { Command } from "commander";
+import type { ApiClient } from "@/lib/api/client";
+import { viaApi, wholeNumber } from "../command";
+import { followImport, printImport, withoutProgress } from "../import-report";
+import { printList, warn } from "../output";
+
+const PAGE = 1000;
+
+async function listImports(api: ApiClient, { dataset }: { dataset?: string }): Promise<void> {
+  if (dataset) await api("GET /datasets/:dataset", { dataset });
+  for (let before: number | undefined; ;) {
+    const { imports } = await api("GET /imports", { dataset, before, size: PAGE });
+    await printList(imports.map(withoutProgress), {
+      id: ({ id }) => String(id),
+      dataset: (view) => view.dataset,
+      file: ({ file }) => file,
+      state: ({ state }) => state,
+      read: ({ counts }) => counts.read,
+      rejected: ({ counts }) => counts.rejected,
+      started: ({ createdAt }) => createdAt.replace(/\.\d+/, ""),
+    });
+    if (imports.length < PAGE) return;
+    before = imports.at(-1)!.id;
+  }
+}
+
+async function listRejects(api: ApiClient, id: number): Promise<void> {
+  for (let afterRow = 0; ;) {
+    const { rejects } = await api("GET /imports/:id/rejects", { id, afterRow, size: PAGE });
+    await printList(rejects, {
+      row: ({ row }) => row,
+      reason: ({ reason }) => reason,
+      column: ({ column }) => column,
+      text: ({ text }) => text,
+    });
+    if (rejects.length < PAGE) return;
+    afterRow = rejects.at(-1)!.row;
+  }
+}
+
+async function showImport(api: ApiClient, id: number): Promise<void> {
+  const view = await api("GET /imports/:id", { id });
+  for (const warning of view.warnings) warn(warning);
+  await printImport(view);
+}
+
+export function addImportsCommands(program: Command): void {
+  const imports = program.command("imports").description("look at imports, and mend them");
+  const byId = (name: string, description: string, action: (api: ApiClient, id: number) => Promise<void>): Command =>
+    imports
+      .command(name)
+      .description(description)
+      .argument("<id>", "the import's number", wholeNumber)
+      .action(viaApi(action));
+  imports
+    .command("list")
+    .description("list imports, newest first")
+    .option("--dataset <name>", "only those of one dataset")
+    .action(viaApi(listImports));
+  byId("show", "show an import", showImport);
+  byId("rejects", "list the records that an import set aside", listRejects);
+  byId("cancel", "stop an import; none of its rows appear", async (api, id) =>
+    printImport(await api("POST /imports/:id/cancel", { id })),
+  );
+  byId("retry", "go on with a failed or cancelled import, and wait", async (api, id) => {
+    await api("POST /imports/:id/retry", { id });
+    await followImport(api, id);
+  });
+  byId("undo", "take an import's rows away, and restore those that it replaced", async (api, id) =>
+    printImport(await api("POST /imports/:id/undo", { id })),
+  );
+}

@@ -1,0 +1,39 @@
+import type { Command } from "commander";
+import { loadSettings } from "@/lib/settings";
+import { print } from "../output";
+import { stopSignal } from "../stop-signal";
+
+async function work(): Promise<void> {
+  const stopped = stopSignal();
+  const { openServicesWhenFree, serveCommands } = await import("../open-services");
+  const services = await openServicesWhenFree(loadSettings());
+  try {
+    await serveCommands(services);
+    await services.worker.start();
+    services.log.info({ store: services.store.engine.description }, "the worker is ready");
+    await stopped;
+    // First, so that requests that wait for a job do not hold up the rest.
+    await services.worker.stop();
+  } finally {
+    await services.close();
+  }
+}
+
+async function adopt(): Promise<void> {
+  const { openServices } = await import("../open-services");
+  const settings = loadSettings();
+  await (await openServices(settings, "error", true)).close();
+  const redis = settings.redisUrl?.host ?? null;
+  await print(
+    { dataFolder: settings.dataFolder, redis },
+    ({ dataFolder }) => `The installation now uses ${dataFolder} and ${redis ? `the Redis at ${redis}` : "no Redis"}.`,
+  );
+}
+
+export function addWorkerCommands(program: Command): void {
+  program.command("worker").description("run background jobs, without the web app").action(work);
+  program
+    .command("adopt")
+    .description("move the installation to the present data folder and Redis; stop its processes first")
+    .action(adopt);
+}

@@ -1,0 +1,96 @@
+import os from "node:os";
+import { type ApiClient, createClient, type Send } from "@/lib/api/client";
+import { wrongInput } from "@/lib/api/errors";
+import { localCaller } from "@/lib/api/use-case";
+import { MillraceError, messageOf } from "@/lib/errors";
+import { type Owner, ownerName, readOwner } from "@/lib/owner";
+import type { Services } from "@/lib/services";
+import { loadSettings, type Settings } from "@/lib/settings";
+import { stopSignal } from "./stop-signal";
+import { untilFree } from "./until-free";
+
+const HOUSEKEEPING_MS = 3600_000;
+
+const unreachable = (url: string, cause: unknown): MillraceError => {
+  const reason = messageOf((cause as Error).cause ?? cause);
+  const wording = {
+    en: `Millrace at ${url} did not answer (${reason}). Check that it runs.`,
+    zh: `位于 ${url} 的 Millrace 没有响应（${reason}）。请确认它正在运行。`,
+  };
+  return new MillraceError("SERVER_UNREACHABLE", wording, { kind: "unavailable", cause });
+};
+
+function sendTo({ url, token }: Owner): Send {
+  return (path, init) =>
+    // With any other way of treating redirects, fetch keeps all of a streamed body in memory.
+    fetch(url + path, {
+      ...init,
+      redirect: "error",
+      window: null,
+      headers: { ...init.headers, authorization: `Bearer ${token}` },
+    }).catch((error: unknown) => Promise.reject(unreachable(url, error)));
+}
+
+async function liveOwner({ dataFolder }: Settings): Promise<Owner | undefined> {
+  const owner = readOwner(dataFolder);
+  if (!owner) return undefined;
+  const health = await fetch(`${owner.url}/api/health`, { signal: AbortSignal.timeout(3000) })
+    .then((response) => response.json() as Promise<{ instance?: string }>)
+    .catch(() => undefined);
+  return health?.instance === ownerName(owner.token) ? owner : undefined;
+}
+
+/** The way to the data on this machine: through its owner if there is one, and otherwise by becoming the owner. */
+class LocalConnection {
+  private services?: Services;
+
+  constructor(private readonly settings: Settings) {}
+
+  // The owner may be another command, which can end between any two requests.
+  readonly send: Send = async (path, init) => {
+    const owner = this.services
+      ? undefined
+      : await untilFree(async () => (await liveOwner(this.settings)) ?? this.own());
+    if (owner) return sendTo(owner)(path, init);
+    return this.services!.api.handle(new Request(`http://localhost${path}`, init), localCaller);
+  };
+
+  private async own(): Promise<undefined> {
+    const { openServices, serveCommands } = await import("./open-services");
+    const services = await openServices(this.settings, "error");
+    this.services = services;
+    void stopSignal().then(async (signal) => {
+      await services.worker.stop();
+      process.exit(128 + os.constants.signals[signal]);
+    });
+    await serveCommands(services);
+    return undefined;
+  }
+
+  async close(): Promise<void> {
+    await this.services?.worker.keepHouse(HOUSEKEEPING_MS);
+    await this.services?.close();
+  }
+}
+
+export interface RemoteOptions {
+  url?: string;
+  token?: string;
+}
+
+export async function withApi(remote: RemoteOptions, work: (api: ApiClient) => Promise<void>): Promise<void> {
+  const settings = loadSettings();
+  const { url = process.env.MILLRACE_URL, token = process.env.MILLRACE_TOKEN } = remote;
+  if (url) {
+    if (!/^https?:$/.test(URL.parse(url)?.protocol ?? ""))
+      throw wrongInput("--url must start with http:// or https://.");
+    if (!token) throw wrongInput("--url needs a token: give --token, or set MILLRACE_TOKEN.");
+    return work(createClient(sendTo({ url: url.replace(/\/+$/, ""), token })));
+  }
+  const connection = new LocalConnection(settings);
+  try {
+    await work(createClient(connection.send));
+  } finally {
+    await connection.close();
+  }
+}

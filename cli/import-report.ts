@@ -1,0 +1,45 @@
+import type { ApiClient } from "@/lib/api/client";
+import { toFailure } from "@/lib/errors";
+import type { ImportView } from "@/lib/imports/import-view";
+import { cancelled } from "@/lib/jobs/errors";
+import { print, printable, warn } from "./output";
+import { waitUntilEnded } from "./wait";
+
+const BAR_CELLS = 24;
+const figure = (value: number): string => value.toLocaleString("en");
+
+function progressLine({ state, progress, bytes }: ImportView): string {
+  if (state === "queued" || !progress) return "waiting for its turn";
+  const share = Math.min(progress.bytesRead / Math.max(bytes, 1), 1);
+  const bar = "█".repeat(Math.round(share * BAR_CELLS)).padEnd(BAR_CELLS, "░");
+  const pace =
+    progress.secondsLeft === null
+      ? progress.stages.at(-1)?.stage
+      : `${figure(progress.rowsPerSecond)}/s  ${progress.secondsLeft} s left`;
+  return `${bar} ${Math.floor(share * 100)}%  ${figure(progress.rows)} rows  ${pace ?? ""}`;
+}
+
+function inWords({ id, file, dataset, state, counts, error }: ImportView): string {
+  const parts = Object.entries(counts).filter(([name, value]) => value > 0 || name === "read");
+  const detail =
+    error?.message ?? (state === "done" ? parts.map(([name, value]) => `${figure(value)} ${name}`).join(", ") : "");
+  return printable(`Import ${id}, ${file} into ${dataset}: ${state}.${detail && ` ${detail}`}`);
+}
+
+/** The timeline and the chart are for the monitor. */
+export const withoutProgress = (view: ImportView): ImportView =>
+  view.state === "running" ? view : { ...view, progress: undefined };
+
+export function printImport(view: ImportView): Promise<void> {
+  return print(withoutProgress(view), inWords);
+}
+
+/** Waits for an import, prints how it ended, and sets the exit status. */
+export async function followImport(api: ApiClient, id: number): Promise<ImportView> {
+  const view = await waitUntilEnded((waitMs) => api("GET /imports/:id", { id, waitMs }), progressLine);
+  const error = view.state === "cancelled" ? toFailure(cancelled()) : view.error;
+  for (const warning of view.warnings) warn(warning);
+  await printImport({ ...view, error });
+  if (error) process.exitCode = 1;
+  return view;
+}

@@ -1,0 +1,18 @@
+import { CommanderError } from "commander";
+import { wrongInput } from "@/lib/api/errors";
+import { printFailure } from "./output";
+import { program } from "./program";
+
+// A reader such as `head` has seen enough.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError)) printFailure(error);
+  else if (error.code === "commander.help") process.exitCode = error.exitCode && 2;
+  else if (error.exitCode !== 0)
+    printFailure(wrongInput(`${error.message.replace(/^error: /, "")} See "millrace --help".`));
+}
+// Drivers keep idle timers that would hold the process for seconds.
+process.stdout.write("", () => process.stderr.write("", () => process.exit()));

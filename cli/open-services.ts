@@ -1,0 +1,43 @@
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { jobs } from "@/jobs";
+import { createLog } from "@/lib/log";
+import { announceOwner } from "@/lib/owner";
+import { createServices, type Services } from "@/lib/services";
+import type { Settings } from "@/lib/settings";
+import { untilFree } from "./until-free";
+
+/** Another command that has just asked whether this one is alive is about to send its request. */
+const LINGER_MS = 1000;
+
+export function openServices(settings: Settings, logLevel: string, adopt: boolean = false): Promise<Services> {
+  return createServices({ settings, jobs, log: createLog(logLevel), adopt });
+}
+
+/** For `serve` and `worker`, which may start while a short command owns the data. */
+export function openServicesWhenFree(settings: Settings): Promise<Services> {
+  return untilFree(() => openServices(settings, "info"));
+}
+
+/** Lets other commands use the data through this process, for as long as it owns it. */
+export async function serveCommands(services: Services): Promise<void> {
+  if (services.shared) return;
+  let lastGreeting = 0;
+  const server = createServer({ requestTimeout: 0 }, async (request, response) => {
+    if (request.url === "/api/health") lastGreeting = Date.now();
+    const { getRequestListener } = await import("@hono/node-server");
+    await getRequestListener((webRequest) => services.api.handle(webRequest), { overrideGlobalObjects: false })(
+      request,
+      response,
+    );
+  });
+  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+  services.onClose(async () => {
+    if (lastGreeting > 0) await sleep(Math.max(lastGreeting + LINGER_MS - Date.now(), 0));
+    const idle = setInterval(() => server.closeIdleConnections(), 20);
+    await new Promise((resolve) => server.close(resolve));
+    clearInterval(idle);
+  });
+  announceOwner(services, `http://127.0.0.1:${(server.address() as AddressInfo).port}`);
+}

@@ -1,0 +1,21 @@
+import { Command } from "commander";
+import { version } from "@/package.json";
+import { addDatasetCommands } from "./commands/dataset";
+import { addImportCommand } from "./commands/import";
+import { addImportsCommands } from "./commands/imports";
+import { addWorkerCommands } from "./commands/worker";
+
+export const program = new Command("millrace")
+  .description("Loads very large CSV and JSON files into a database, exactly once.")
+  .version(version)
+  .option("--json", "print one JSON value a line")
+  .option("--url <url>", "use the Millrace server at this address (MILLRACE_URL)")
+  .option("--token <token>", "the token for --url (MILLRACE_TOKEN)")
+  .configureHelp({ showGlobalOptions: true })
+  .configureOutput({ outputError: () => {} })
+  .exitOverride();
+
+addImportCommand(program);
+addImportsCommands(program);
+addDatasetCommands(program);
+addWorkerCommands(program);

@@ -1,0 +1,23 @@
+import { findDataset, openDataset } from "@/lib/datasets/datasets";
+import { type JobContext, unfinishedStates } from "@/lib/jobs/job";
+import { dropDatasetRows } from "@/lib/store/drop-dataset";
+
+export async function dropJob(context: JobContext): Promise<void> {
+  const { services, job } = context;
+  const { datasetId } = JSON.parse(job.input) as { datasetId: number };
+  // Run again after a crash, it must spare a new dataset of the same name.
+  if ((await findDataset(services, job.dataset!))?.id !== datasetId) return;
+  const { writer } = await openDataset(context);
+  await dropDatasetRows(writer);
+  const { catalog } = services;
+  const others = { dataset: job.dataset, id: { not: job.id } };
+  await catalog.$transaction([
+    catalog.job.updateMany({
+      where: { ...others, state: { in: unfinishedStates } },
+      data: { state: "cancelled", claim: null, finishedAt: new Date() },
+    }),
+    catalog.job.updateMany({ where: { ...others, kind: "import", state: "done" }, data: { state: "undone" } }),
+    catalog.job.updateMany({ where: { ...others, kind: "import" }, data: { spooled: null } }),
+    catalog.dataset.delete({ where: { id: datasetId } }),
+  ]);
+}

@@ -1,0 +1,46 @@
+import { readdir, rm, stat } from "node:fs/promises";
+import path from "node:path";
+import { findLeftovers, RETRY_MS, UNDO_MS } from "@/lib/imports/leftovers";
+import { releaseFile } from "@/lib/imports/spool";
+import { WORKER_SILENCE_MS } from "@/lib/jobs/worker";
+import type { Services } from "@/lib/services";
+import { queuePurge } from "./purge";
+
+/** A file that is still arriving is written to more often than this. */
+const STRAY_MS = 3600_000;
+
+const ago = (ms: number): Date => new Date(Date.now() - ms);
+
+async function removeStrays(folder: string, spared: (name: string) => boolean): Promise<void> {
+  for (const name of await readdir(folder)) {
+    const file = path.join(folder, name);
+    const changed = (await stat(file).catch(() => undefined))?.mtime;
+    if (changed && changed < ago(STRAY_MS) && !spared(name)) await rm(file, { recursive: true, force: true });
+  }
+}
+
+export async function removeOldFiles(services: Services): Promise<void> {
+  const { catalog, folder } = services;
+  const holders = await catalog.job.findMany({
+    where: { spooled: { not: null } },
+    select: { id: true, spooled: true, state: true, finishedAt: true },
+  });
+  for (const job of holders) {
+    const retryable = job.state === "failed" || job.state === "cancelled";
+    if (job.finishedAt && (!retryable || job.finishedAt < ago(RETRY_MS))) await releaseFile(services, job);
+  }
+  const held = new Set(holders.map((job) => job.spooled));
+  await removeStrays(folder.files, (name) => held.has(name));
+  // DuckDB empties its own folder when it opens.
+  await removeStrays(folder.temp, (name) => name === "duckdb");
+}
+
+export async function purgeLeftovers(services: Services): Promise<void> {
+  for (const dataset of new Set((await findLeftovers(services)).map((leftover) => leftover.dataset)))
+    await queuePurge(services, dataset);
+}
+
+export async function forgetOldRecords({ catalog }: Services): Promise<void> {
+  await catalog.worker.deleteMany({ where: { seenAt: { lt: ago(10 * WORKER_SILENCE_MS) } } });
+  await catalog.job.deleteMany({ where: { kind: { in: ["purge", "undo"] }, finishedAt: { lt: ago(UNDO_MS) } } });
+}

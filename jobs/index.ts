@@ -1,0 +1,18 @@
+import type { JobRegistry } from "@/lib/jobs/job";
+import { dropJob } from "./drop";
+import { forgetOldRecords, purgeLeftovers, removeOldFiles } from "./housekeeping";
+import { importJob, tidyAfterImport } from "./import";
+import { purgeJob } from "./purge";
+import { undoJob } from "./undo";
+
+export const jobs: JobRegistry = {
+  handlers: {
+    import: importJob,
+    undo: undoJob,
+    purge: purgeJob,
+    drop: dropJob,
+  },
+  afterEnd: [tidyAfterImport],
+  housekeeping: [removeOldFiles, purgeLeftovers, forgetOldRecords],
+  onStart: [],
+};

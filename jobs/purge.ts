@@ -1,0 +1,27 @@
+import { findDataset, openDataset } from "@/lib/datasets/datasets";
+import { findLeftovers } from "@/lib/imports/leftovers";
+import { datasetLane, type JobContext } from "@/lib/jobs/job";
+import { enqueueOnce } from "@/lib/jobs/queue";
+import type { Services } from "@/lib/services";
+import { findLoad, hiddenLoads } from "@/lib/store/loads";
+import { purgeLoad, purgeReplaced } from "@/lib/store/purge";
+import { reshape } from "@/lib/store/reshape";
+
+export async function queuePurge(services: Services, dataset: string): Promise<void> {
+  await enqueueOnce(services, { kind: "purge", lane: datasetLane(dataset), dataset, startedBy: "Millrace" });
+}
+
+export async function purgeJob(context: JobContext): Promise<void> {
+  if (!(await findDataset(context.services, context.job.dataset!))) return;
+  const { dataset, writer } = await openDataset(context);
+  for (const { importId, dataset: name, what } of await findLeftovers(context.services)) {
+    if (name !== dataset.name) continue;
+    const load = await writer.read((session) => findLoad(session, dataset.id, importId));
+    await (what === "load" ? purgeLoad : purgeReplaced)(writer, load!);
+    context.advanced();
+  }
+  const hidden = await writer.read((session) => hiddenLoads(session, dataset.id));
+  // An import that never published may have added or widened columns.
+  if (writer.state.layout && !hidden.some((load) => load.state === "loading"))
+    await reshape(writer, writer.state.layout);
+}

@@ -1,0 +1,101 @@
+import { unescape } from "node:querystring";
+import { recordAudit } from "@/lib/auth/audit";
+import { identify } from "@/lib/auth/identify";
+import { isMillraceError, toFailure } from "@/lib/errors";
+import { asPassingFault } from "@/lib/jobs/faults";
+import type { Services } from "@/lib/services";
+import type { Input, Output, Route } from "./client";
+import { forbidden, httpStatus, invalidInput, routeNotFound, unauthenticated } from "./errors";
+import { inputOf } from "./request-input";
+import { table } from "./table";
+import { type CallContext, type Caller, hasRole, type UseCase } from "./use-case";
+
+const useCases: Record<string, UseCase> = table as Record<Route, UseCase>;
+
+/** Fixed words go before parameters, so that /imports/counts is not taken for /imports/:id. */
+const patterns = Object.keys(table)
+  .sort((a, b) => a.split(":").length - b.split(":").length)
+  .map((route) => ({
+    route,
+    pattern: new RegExp(`^${route.replaceAll(".", "\\.").replace(/:(\w+)/g, "(?<$1>[^/]+)")}$`),
+  }));
+
+function findRoute(method: string, url: URL): { route: string; pathValues: Record<string, string> } {
+  const wanted = `${method} ${url.pathname.replace(/^\/api/, "")}`;
+  for (const { route, pattern } of patterns) {
+    const match = pattern.exec(wanted);
+    if (match)
+      return {
+        route,
+        pathValues: Object.fromEntries(
+          Object.entries(match.groups ?? {}).map(([name, value]) => [name, unescape(value)]),
+        ),
+      };
+  }
+  throw routeNotFound();
+}
+
+const nobody: Caller = { id: "nobody", name: "nobody", role: "viewer" };
+
+function admit({ role }: UseCase, caller: Caller | undefined): Caller {
+  if (role === "anyone") return caller ?? nobody;
+  if (!caller) throw unauthenticated();
+  if (!hasRole(caller, role)) throw forbidden(role);
+  return caller;
+}
+
+/** Every way in, be it HTTP, a page, a server action or a command, passes the same checks here. */
+export class Api {
+  constructor(private readonly services: Services) {}
+
+  /** Throws only `MillraceError`s that are safe to show, or unexpected errors for `toFailure`. */
+  async call<R extends Route>(
+    route: R,
+    input: Input<R>,
+    caller: Caller | undefined,
+    signal: AbortSignal = new AbortController().signal,
+  ): Promise<Output<R>> {
+    const useCase = useCases[route]!;
+    try {
+      return (await this.run(useCase, input, { caller: admit(useCase, caller), signal })) as Output<R>;
+    } catch (error) {
+      throw this.explain(error, route, signal);
+    }
+  }
+
+  /** `known` is for a caller inside this process; others are identified from the request. */
+  async handle(request: Request, known?: Caller): Promise<Response> {
+    const url = new URL(request.url);
+    const headers = { "cache-control": "no-store" };
+    try {
+      const { route, pathValues } = findRoute(request.method, url);
+      const useCase = useCases[route]!;
+      const caller = admit(
+        useCase,
+        known ?? (useCase.role === "anyone" ? undefined : await identify(request, this.services)),
+      );
+      const input = await inputOf(request, url, pathValues, useCase);
+      const body = useCase.takesBody ? (request.body ?? undefined) : undefined;
+      const output = await this.run(useCase, input, { caller, signal: request.signal, body });
+      return output instanceof Response ? output : Response.json(output ?? {}, { headers });
+    } catch (error) {
+      const failure = toFailure(this.explain(error, `${request.method} ${url.pathname}`, request.signal));
+      return Response.json({ error: failure }, { status: httpStatus[failure.kind], headers });
+    }
+  }
+
+  private async run(useCase: UseCase, given: unknown, context: Omit<CallContext, "services">): Promise<unknown> {
+    const parsed = useCase.input.safeParse(given ?? {});
+    if (!parsed.success) throw invalidInput(parsed.error);
+    const output = await useCase.run(parsed.data, { ...context, services: this.services });
+    if (useCase.audit) await recordAudit(this.services, context.caller, useCase.audit(parsed.data, output));
+    return output;
+  }
+
+  private explain(thrown: unknown, route: string, signal: AbortSignal): unknown {
+    const error = asPassingFault(thrown);
+    if (!isMillraceError(error) && !signal.aborted)
+      this.services.log.error({ err: error, route }, "a request met an unexpected error");
+    return error;
+  }
+}

@@ -1,0 +1,14 @@
+import { datasetRoutes } from "@/lib/datasets/routes";
+import { importRoutes } from "@/lib/imports/routes";
+import { jobRoutes } from "@/lib/jobs/routes";
+import { rejectRoutes } from "@/lib/rejects/routes";
+import { systemRoutes } from "./system-routes";
+
+/** Every use case, by method and path below /api. It feeds the server, the pages, the CLI and OpenAPI. */
+export const table = {
+  ...systemRoutes,
+  ...datasetRoutes,
+  ...importRoutes,
+  ...jobRoutes,
+  ...rejectRoutes,
+};

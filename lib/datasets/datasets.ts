@@ -1,0 +1,72 @@
+import { isUniqueViolation } from "@/lib/catalog/catalog";
+import type { JobContext } from "@/lib/jobs/job";
+import type { Services } from "@/lib/services";
+import { holdsImports } from "@/lib/store/loads";
+import { readState } from "@/lib/store/snapshot";
+import { allSuffixes, assertTablesFree } from "@/lib/store/table-names";
+import { Writer } from "@/lib/store/writer";
+import { type Definition, definitionSchema } from "./definition";
+import { datasetNotFound, nameClash } from "./errors";
+import type { Layout } from "./layout";
+
+export interface Dataset {
+  id: number;
+  name: string;
+  /** With its secrets sealed. */
+  definition: Definition;
+}
+
+export function datasetOfRow({ id, name, definition }: { id: number; name: string; definition: string }): Dataset {
+  return { id, name, definition: definitionSchema.parse(JSON.parse(definition)) };
+}
+
+export async function findDataset({ catalog }: Services, name: string): Promise<Dataset | undefined> {
+  const row = await catalog.dataset.findUnique({ where: { name } });
+  return row ? datasetOfRow(row) : undefined;
+}
+
+export async function getDataset(services: Services, name: string): Promise<Dataset> {
+  const dataset = await findDataset(services, name);
+  if (!dataset) throw datasetNotFound(name);
+  return dataset;
+}
+
+/** If another call has just created it, returns that one. */
+export async function createDataset(services: Services, definition: Definition): Promise<Dataset> {
+  const { catalog, store } = services;
+  const { name } = definition;
+  const foldedName = name.toLowerCase();
+  let row = await catalog.dataset.findUnique({ where: { foldedName } });
+  if (!row) {
+    await store.read(undefined, (session) => assertTablesFree(session, name, allSuffixes));
+    row = await catalog.dataset
+      .create({ data: { name, foldedName, definition: JSON.stringify(definition) } })
+      .catch((error: unknown) => {
+        if (!isUniqueViolation(error)) throw error;
+        return catalog.dataset.findUniqueOrThrow({ where: { foldedName } });
+      });
+  }
+  if (row.name !== name) throw nameClash(name, row.name);
+  return datasetOfRow(row);
+}
+
+export async function saveDefinition({ catalog }: Services, { id }: Dataset, definition: Definition): Promise<void> {
+  await catalog.dataset.update({ where: { id }, data: { definition: JSON.stringify(definition) } });
+}
+
+/** The layout that the next import must fit. Null while there are no rows, when everything is still open. */
+export function bindingLayout({ store }: Services, { id, name }: Dataset): Promise<Layout | null> {
+  return store.read(undefined, async (session) =>
+    (await holdsImports(session, id)) ? (await readState(session, name))!.layout : null,
+  );
+}
+
+/** For a job in the dataset's lane, which holds its lock. */
+export async function openDataset({
+  services,
+  job,
+  signal,
+}: JobContext): Promise<{ dataset: Dataset; writer: Writer }> {
+  const dataset = await getDataset(services, job.dataset!);
+  return { dataset, writer: await Writer.open(services.store, dataset, signal) };
+}

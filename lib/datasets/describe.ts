@@ -1,0 +1,44 @@
+import { maskLookups } from "@/lib/lookups/secrets";
+import type { Services } from "@/lib/services";
+import { readSnapshot } from "@/lib/store/snapshot";
+import { bindingLayout, type Dataset } from "./datasets";
+import type { ColumnDefinition, Definition } from "./definition";
+import { fixedSettingsOf } from "./fixed-settings";
+import type { Layout } from "./layout";
+
+function describeColumns(declared: ColumnDefinition[], layout: Layout): ColumnDefinition[] {
+  const stored = layout.columns.map(({ name, label, from, type, guessed }) => ({
+    ...declared.find((column) => column.name === name),
+    name,
+    label: label === name ? undefined : label,
+    from: from === name ? undefined : from,
+    type,
+    guessed:
+      (guessed && !declared.some((column) => column.name === name && column.type && !column.guessed)) || undefined,
+  }));
+  return [...stored, ...declared.filter(({ name }) => !layout.columns.some((column) => column.name === name))];
+}
+
+/** The definition with what the files have settled filled in, and its secrets masked. Applying it changes nothing. */
+export async function describeDataset(services: Services, dataset: Dataset): Promise<Definition> {
+  const definition = { ...dataset.definition, lookups: maskLookups(dataset.definition.lookups) };
+  const layout = await bindingLayout(services, dataset);
+  return layout
+    ? { ...definition, ...fixedSettingsOf(layout), columns: describeColumns(definition.columns, layout) }
+    : definition;
+}
+
+export interface DatasetSummary {
+  name: string;
+  rows: number;
+  shards: number;
+  time: string | null;
+  zone: string;
+  key: string[];
+}
+
+export async function summariseDataset({ store }: Services, { name, definition }: Dataset): Promise<DatasetSummary> {
+  const snapshot = await readSnapshot(store, name);
+  const { time = null, zone = "UTC", key } = snapshot ? fixedSettingsOf(snapshot.layout) : definition;
+  return { name, rows: snapshot?.total ?? 0, shards: snapshot?.shards.length ?? 0, time, zone, key };
+}

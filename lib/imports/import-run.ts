@@ -1,0 +1,26 @@
+import type { InputFile } from "@/lib/conversion/types";
+import type { Dataset } from "@/lib/datasets/datasets";
+import type { Definition } from "@/lib/datasets/definition";
+import type { JobContext } from "@/lib/jobs/job";
+import { type ReadSettings, readSettingsSchema } from "@/lib/reading/settings";
+import type { Writer } from "@/lib/store/writer";
+import type { ProgressMeter } from "./progress";
+import type { ImportOptions } from "./types";
+
+/** What every stage of one run of an import has at hand. */
+export interface ImportRun extends JobContext {
+  file: InputFile;
+  options: ImportOptions;
+  /** The dataset's, with this import's options laid over it. */
+  definition: Definition;
+  writer: Writer;
+  meter: ProgressMeter;
+}
+
+export function definitionFor({ definition }: Pick<Dataset, "definition">, options: ImportOptions): Definition {
+  const given = Object.entries(options).filter(
+    ([name, value]) => name in readSettingsSchema.shape && value !== undefined,
+  );
+  const read: ReadSettings = { ...definition.read, ...Object.fromEntries(given) };
+  return { ...definition, read, onDuplicate: options.onDuplicate ?? definition.onDuplicate };
+}

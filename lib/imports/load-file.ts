@@ -1,0 +1,56 @@
+import { createHash } from "node:crypto";
+import { planImport } from "@/lib/conversion/plan";
+import type { Plan, PlanRequest } from "@/lib/conversion/types";
+import { widenPlan } from "@/lib/conversion/widen";
+import { beginAttempt } from "@/lib/store/attempts";
+import { type Attempt, holdsImports, type Load } from "@/lib/store/loads";
+import type { ChunkReceipt } from "@/lib/store/receipts";
+import type { ImportRun } from "./import-run";
+import { loadChunks, PlanTooNarrow } from "./load-chunks";
+
+/** Leaves out what cannot change a chunk, so that allowing more rejects does not cost a retry its chunks. */
+function basisOf({ definition, layout }: PlanRequest, publishNo: number): string {
+  const shaping = {
+    ...definition,
+    read: { ...definition.read, maxRejects: 0 },
+    allowRepeats: 0,
+    afterImport: 0,
+    retainMonths: 0,
+  };
+  return createHash("sha256")
+    .update(JSON.stringify([shaping, layout, publishNo]))
+    .digest("hex");
+}
+
+/** Gets all of the file into the shards, unpublished. `earlier` is what an earlier run left. */
+export async function loadFile(
+  run: ImportRun,
+  earlier: Load | undefined,
+): Promise<{ plan: Plan; receipts: ChunkReceipt[] }> {
+  const { job, file, options, definition, writer, meter, signal } = run;
+  const bound = await writer.read((session) => holdsImports(session, writer.state.id));
+  const request = {
+    file,
+    definition,
+    layout: bound ? writer.state.layout : null,
+    maxColumns: writer.dialect.maxColumns,
+  };
+  const basis = basisOf(request, writer.state.publishNo);
+  async function begin(plan: Plan, surveyed: boolean): Promise<Attempt> {
+    const attempt = { plan, basis, surveyed, replaces: options.replaces, parentId: job.parentId ?? undefined };
+    await beginAttempt(writer, job.id, { name: file.name, hash: job.fileHash! }, attempt);
+    return attempt;
+  }
+
+  const resumed = earlier?.state === "loading" && earlier.attempt.basis === basis;
+  if (!resumed) meter.enter("planning");
+  const attempt = resumed ? earlier.attempt : await begin(await planImport(request, signal), false);
+  try {
+    return { plan: attempt.plan, receipts: await loadChunks(run, attempt.plan) };
+  } catch (error) {
+    if (!(error instanceof PlanTooNarrow) || attempt.surveyed) throw error;
+  }
+  meter.enter("surveying");
+  const { plan } = await begin(await widenPlan(request, attempt.plan, signal), true);
+  return { plan, receipts: await loadChunks(run, plan) };
+}

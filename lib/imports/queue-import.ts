@@ -1,0 +1,111 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import path from "node:path";
+import { wrongInput } from "@/lib/api/errors";
+import { bindingLayout, createDataset, findDataset, saveDefinition } from "@/lib/datasets/datasets";
+import { definitionSchema } from "@/lib/datasets/definition";
+import { assertSameSettings, type FixedSettings, fixedSettingsOf } from "@/lib/datasets/fixed-settings";
+import { isMillraceError } from "@/lib/errors";
+import { isPassing } from "@/lib/jobs/faults";
+import { datasetLane, type Job, unfinishedStates } from "@/lib/jobs/job";
+import { enqueue } from "@/lib/jobs/queue";
+import { unpackArchive } from "@/lib/reading/archive";
+import type { Services } from "@/lib/services";
+import { removeSpooled, type Spooled, spoolFile, spoolPath } from "./spool";
+import type { ImportOptions } from "./types";
+
+export interface ImportRequest {
+  dataset: string;
+  fileName: string;
+  options: ImportOptions;
+  startedBy: string;
+  source?: string;
+  parentId?: number;
+  /** A second request with the same key returns the first one's imports. Up to 240 characters. */
+  requestKey?: string;
+}
+
+/** Creates the dataset if it is new, and checks that the options agree with it if it is not. */
+export async function prepareDataset(services: Services, name: string, options: ImportOptions): Promise<void> {
+  if (options.noTime && options.time) throw wrongInput("Give either --time or --no-time.");
+  const settings = { time: options.noTime ? null : options.time, key: options.key, zone: options.zone };
+  const given: FixedSettings = Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+  const dataset =
+    (await findDataset(services, name)) ??
+    (await createDataset(services, definitionSchema.parse({ name, ...given, onDuplicate: options.onDuplicate })));
+  if (Object.keys(given).length === 0) return;
+  const layout = await bindingLayout(services, dataset);
+  if (layout) return assertSameSettings(name, fixedSettingsOf(layout), given, layout);
+  const { definition } = dataset;
+  // With no rows stored, a first try that went wrong can be made again with other settings.
+  const last = await services.catalog.job.findFirst({
+    where: { dataset: name, kind: "import" },
+    orderBy: { id: "desc" },
+  });
+  if (!last || !["failed", "cancelled", "undone"].includes(last.state)) {
+    assertSameSettings(name, { ...definition, key: definition.key.length ? definition.key : undefined }, given, null);
+  }
+  await saveDefinition(services, dataset, {
+    ...definition,
+    ...given,
+    onDuplicate: options.onDuplicate ?? definition.onDuplicate,
+  });
+}
+
+async function queueOne(services: Services, file: Spooled, request: ImportRequest): Promise<Job> {
+  const { dataset, fileName, options, startedBy, source, parentId, requestKey } = request;
+  const fields = { kind: "import", lane: datasetLane(dataset), dataset, file: fileName, fileHash: file.fileHash };
+  // Running an interrupted command again takes up its import.
+  const interrupted = requestKey
+    ? null
+    : await services.catalog.job.findFirst({
+        where: {
+          ...fields,
+          state: { in: unfinishedStates },
+          cancelling: false,
+          input: JSON.stringify(options),
+          parentId: parentId ?? null,
+        },
+      });
+  const job =
+    interrupted ??
+    (await enqueue(services, { ...fields, ...file, input: options, startedBy, source, parentId, requestKey }));
+  if (job.spooled !== file.spooled) await removeSpooled(services, file.spooled);
+  return job;
+}
+
+async function queueArchive(services: Services, archive: Spooled, request: ImportRequest): Promise<Job[] | undefined> {
+  const folder = await mkdtemp(path.join(services.folder.temp, "unpacked-"));
+  try {
+    const entries = await unpackArchive({ path: spoolPath(services, archive.spooled), name: request.fileName }, folder);
+    if (!entries) return undefined;
+    if (entries.length > 1 && request.options.replaces)
+      throw wrongInput("--replaces takes one file, and this zip holds several.");
+    const jobs: Job[] = [];
+    for (const [index, entry] of entries.entries()) {
+      const requestKey = request.requestKey && `${request.requestKey}#${index}`;
+      jobs.push(
+        await queueOne(services, await spoolFile(services, entry.path), {
+          ...request,
+          fileName: entry.name,
+          requestKey,
+        }),
+      );
+    }
+    await removeSpooled(services, archive.spooled);
+    return jobs;
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** Takes the spooled file over, and queues an import for it or, for a zip, for each file in it. */
+export async function queueImport(services: Services, file: Spooled, request: ImportRequest): Promise<Job[]> {
+  try {
+    await prepareDataset(services, request.dataset, request.options);
+    return (await queueArchive(services, file, request)) ?? [await queueOne(services, file, request)];
+  } catch (error) {
+    // After a fault the job may exist all the same, so its file is left for housekeeping to judge.
+    if (isMillraceError(error) && !isPassing(error)) await removeSpooled(services, file.spooled);
+    throw error;
+  }
+}

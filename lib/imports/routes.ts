@@ -1,0 +1,131 @@
+import { z } from "zod";
+import { type CallContext, defineUseCase, localCaller } from "@/lib/api/use-case";
+import { datasetNameSchema } from "@/lib/datasets/definition";
+import { fromFailure } from "@/lib/errors";
+import { wrongState } from "@/lib/jobs/errors";
+import { datasetLane, jobStates } from "@/lib/jobs/job";
+import { jobView } from "@/lib/jobs/job-view";
+import { cancelJob, enqueue, retryJob, waitForJob } from "@/lib/jobs/queue";
+import { idSchema, waitMsSchema } from "@/lib/jobs/routes";
+import { fileGone } from "./errors";
+import { briefly, findImport, type ImportView, importView } from "./import-view";
+import { prepareDataset, queueImport } from "./queue-import";
+import { spoolBytes } from "./spool";
+import { importOptionsSchema } from "./types";
+
+const byId = z.object({ id: idSchema });
+const audited =
+  (action: string) =>
+  (_: unknown, { id, dataset, file }: ImportView) => ({ action, subject: dataset, details: { import: id, file } });
+
+async function showImport(id: number, { services, signal }: CallContext, waitMs: number): Promise<ImportView> {
+  await findImport(services, id);
+  return importView(await waitForJob(services, id, signal, waitMs));
+}
+
+export const importRoutes = {
+  "POST /datasets/:dataset/imports": defineUseCase({
+    summary: "Import the request's body, creating the dataset if it is new",
+    role: "operator",
+    takesBody: true,
+    input: z.strictObject({
+      dataset: datasetNameSchema,
+      file: z.string().max(255).default("upload"),
+      /** Answer only when the import has ended. */
+      wait: z.boolean().default(false),
+      ...importOptionsSchema.shape,
+    }),
+    audit: ({ dataset, file }, { imports }: { imports: ImportView[] }) => ({
+      action: "import.start",
+      subject: dataset,
+      details: { file, imports: imports.map(({ id }) => id) },
+    }),
+    async run(
+      { dataset, file, wait, ...options },
+      { services, caller, body, signal },
+    ): Promise<{ imports: ImportView[] }> {
+      // A wrong option is refused before the bytes are taken.
+      await prepareDataset(services, dataset, options);
+      const spooled = await spoolBytes(services, body ?? [], { durable: caller.id !== localCaller.id });
+      const jobs = await queueImport(services, spooled, { dataset, fileName: file, options, startedBy: caller.name });
+      const imports: ImportView[] = [];
+      for (const job of jobs) imports.push(importView(wait ? await waitForJob(services, job.id, signal) : job));
+      return { imports };
+    },
+  }),
+  "GET /imports": defineUseCase({
+    summary: "List imports, newest first",
+    role: "viewer",
+    input: z.object({
+      dataset: z.string().optional(),
+      source: z.string().optional(),
+      state: z.array(z.enum(jobStates)).optional(),
+      /** Only imports with a lower id. Unlike a page, it does not shift as imports arrive. */
+      before: idSchema.optional(),
+      page: z.int().min(1).default(1),
+      size: z.int().min(1).max(1000).default(50),
+    }),
+    async run(
+      { dataset, source, state, before, page, size },
+      { services },
+    ): Promise<{ total: number; imports: ImportView[] }> {
+      const where = { kind: "import", dataset, source, state: state && { in: state }, id: { lt: before } };
+      const jobs = await services.catalog.job.findMany({
+        where,
+        orderBy: { id: "desc" },
+        skip: (page - 1) * size,
+        take: size,
+      });
+      return {
+        total: await services.catalog.job.count({ where }),
+        imports: jobs.map((job) => briefly(importView(job))),
+      };
+    },
+  }),
+  "GET /imports/:id": defineUseCase({
+    summary: "Show an import, or wait for it to end",
+    role: "viewer",
+    input: byId.extend({ waitMs: waitMsSchema }),
+    run: ({ id, waitMs }, context): Promise<ImportView> => showImport(id, context, waitMs),
+  }),
+  "POST /imports/:id/cancel": defineUseCase({
+    summary: "Cancel an import",
+    role: "operator",
+    input: byId,
+    audit: audited("import.cancel"),
+    async run({ id }, context): Promise<ImportView> {
+      await findImport(context.services, id);
+      await cancelJob(context.services, id);
+      return showImport(id, context, 3000);
+    },
+  }),
+  "POST /imports/:id/retry": defineUseCase({
+    summary: "Queue a failed or cancelled import again, to go on from where it stopped",
+    role: "operator",
+    input: byId,
+    audit: audited("import.retry"),
+    async run({ id }, context): Promise<ImportView> {
+      const { state, spooled, file } = await findImport(context.services, id);
+      if (spooled === null && (state === "failed" || state === "cancelled")) throw fileGone(file!);
+      await retryJob(context.services, id);
+      return showImport(id, context, 0);
+    },
+  }),
+  "POST /imports/:id/undo": defineUseCase({
+    summary: "Take an import's rows away, and restore those that it replaced",
+    role: "operator",
+    input: byId,
+    audit: audited("import.undo"),
+    async run({ id }, context): Promise<ImportView> {
+      const { services, caller, signal } = context;
+      const { state, dataset } = await findImport(services, id);
+      if (state === "undone") return showImport(id, context, 0);
+      if (state !== "done") throw wrongState(id, state, { en: "undone", zh: "撤销" });
+      const undo = { kind: "undo", lane: datasetLane(dataset!), dataset, urgent: true, startedBy: caller.name };
+      const queued = await enqueue(services, { ...undo, input: { importId: id } });
+      const { error } = jobView(await waitForJob(services, queued.id, signal));
+      if (error) throw fromFailure(error);
+      return showImport(id, context, 0);
+    },
+  }),
+};

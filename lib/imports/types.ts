@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { zoneSchema } from "@/lib/datasets/definition";
+import type { Notice } from "@/lib/errors";
+import { readSettingsSchema } from "@/lib/reading/settings";
+
+const names = z.array(z.string().min(1));
+
+/** What can be said about one import. */
+export const importOptionsSchema = z.object({
+  /** These four are stored with a new dataset. */
+  time: z.string().min(1).optional(),
+  noTime: z.boolean().optional(),
+  key: names.optional(),
+  zone: zoneSchema.optional(),
+  onDuplicate: z.enum(["replace", "skip"]).optional(),
+  /** The import that goes when this one is published. */
+  replaces: z.int().min(1).optional(),
+  /** Loads the file even if the dataset has it already. */
+  force: z.boolean().optional(),
+  ...readSettingsSchema.shape,
+});
+
+export type ImportOptions = z.infer<typeof importOptionsSchema>;
+
+export interface Counts {
+  read: number;
+  inserted: number;
+  updated: number;
+  duplicates: number;
+  rejected: number;
+}
+
+export const noCounts: Counts = { read: 0, inserted: 0, updated: 0, duplicates: 0, rejected: 0 };
+
+export interface ImportResult {
+  counts: Counts;
+  skippedLines: number;
+  warnings: Notice[];
+  /** The rows that it loaded into each shard. */
+  months: Array<{ month: string; rows: number }>;
+  /** For a skipped import, the one that brought the same bytes. */
+  sameAs?: number;
+}
+
+export type Stage = "planning" | "loading" | "surveying" | "comparing" | "publishing";
+
+export interface ImportProgress {
+  /** Each stage with the time at which it began, in milliseconds from 1970. The last is the present one. */
+  stages: Array<{ stage: Stage; at: number }>;
+  bytesRead: number;
+  rows: number;
+  rejected: number;
+  rowsPerSecond: number;
+  secondsLeft: number | null;
+  /** The rows read by each moment, thinned to a few hundred points. */
+  samples: Array<[at: number, rows: number]>;
+}

@@ -1,0 +1,37 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { MillraceError } from "./errors";
+
+export interface Settings {
+  dataFolder: string;
+  databaseUrl?: URL;
+  redisUrl?: URL;
+}
+
+function urlSetting(name: string, text: string | undefined, example: string, protocols: string[]): URL | undefined {
+  if (!text) return undefined;
+  const url = URL.parse(text);
+  if (url?.hostname && protocols.includes(url.protocol)) return url;
+  // The text may hold a password, so it is not repeated.
+  throw new MillraceError("SETTING_INVALID", {
+    en: `${name} is not a URL that Millrace can use. Write it as ${example}, with special characters in the password percent-encoded.`,
+    zh: `${name} 不是 Millrace 能使用的 URL。请写成 ${example}，密码中的特殊字符需要百分号编码。`,
+  });
+}
+
+export function settingsFrom(env: Record<string, string | undefined>): Settings {
+  return {
+    dataFolder: path.resolve(env.MILLRACE_DATA || "millrace-data"),
+    databaseUrl: urlSetting("DATABASE_URL", env.DATABASE_URL, "mysql://user:password@host:3306/database", [
+      "mysql:",
+      "mariadb:",
+    ]),
+    redisUrl: urlSetting("REDIS_URL", env.REDIS_URL, "redis://host:6379", ["redis:", "rediss:"]),
+  };
+}
+
+/** The environment wins over a `.env` file in the working folder. */
+export function loadSettings(): Settings {
+  if (existsSync(".env")) process.loadEnvFile(".env");
+  return settingsFrom(process.env);
+}

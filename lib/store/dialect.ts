@@ -1,0 +1,69 @@
+import type { Dialect as KyselyDialect, RawBuilder } from "kysely";
+import type { ValueType } from "@/lib/columns/types";
+import type { Session } from "./store";
+
+export type Sql<T = unknown> = RawBuilder<T>;
+
+/** True for the keys of one batch. */
+export type KeyBatch = (key: Sql) => Sql;
+
+export interface TableColumn {
+  name: string;
+  type: string;
+  notNull?: boolean;
+  comment?: string;
+}
+
+export interface TableSpec {
+  name: string;
+  columns: TableColumn[];
+  /** Keys and indexes are for MySQL. DuckDB scans instead, and one writer at a time keeps rows unique. */
+  primaryKey?: string[];
+  indexes?: Record<string, string[]>;
+  temporary?: boolean;
+}
+
+export interface TableChange {
+  add: TableColumn[];
+  retype: TableColumn[];
+  drop: string[];
+}
+
+export interface JoinedWrite {
+  /** The table to change, known as `t`. */
+  table: string;
+  /** The tables that say what to write, smallest first, each with its alias. */
+  from: Sql[];
+  where: Sql;
+}
+
+/** Only what differs between the databases. Queries are written once, and ask here for the part that varies. */
+export interface Dialect extends Pick<KyselyDialect, "createAdapter" | "createQueryCompiler"> {
+  name: "duckdb" | "mysql";
+  maxColumns: number;
+  /** Types for bookkeeping. */
+  types: { name: string; longText: string; key: string; counter: string };
+  /** `long` asks for text of any length, where shorter text is faster. */
+  columnType(value: ValueType, long: boolean): string;
+  /** A stored value as another type. One that does not fit must not fail the query. */
+  cast(value: Sql, type: ValueType): Sql;
+  createTable(table: TableSpec): Sql[];
+  alterTable(table: string, change: TableChange): Sql[];
+  /** Selects `table`, `column` and `type` for these tables, the type spelled as `columnType` does but for case. */
+  describeTables(tables: string[]): Sql<{ table: string; column: string; type: string }>;
+  /** The schema that holds Millrace's tables. */
+  currentSchema: Sql;
+  /** Ends a SELECT, so that the row cannot change until the transaction ends. */
+  shareLock: Sql;
+  /** The most rows that one UPDATE or DELETE should change, where that can be said with LIMIT. */
+  writeLimit: number | null;
+  updateJoined(update: JoinedWrite & { set: Array<[column: string, value: Sql]> }): Sql;
+  deleteJoined(deletion: JoinedWrite): Sql;
+  /** A join that reads its left side first. */
+  orderedJoin: Sql;
+  /** Follows a table's alias, to read it through a named index. */
+  throughIndex(this: void, name: string): Sql;
+  /** Cuts an import's entries in a key table into batches, the same way each time, with no key in two of them. */
+  keyBatches(session: Session, table: string, importId: number): AsyncIterable<KeyBatch>;
+  keyBatchesAtOnce: number;
+}

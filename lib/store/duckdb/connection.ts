@@ -1,0 +1,80 @@
+import { randomUUID } from "node:crypto";
+import { rm, writeFile } from "node:fs/promises";
+import path from "node:path";
+import { type DuckDBConnection, type DuckDBValue, ResultReturnType } from "@duckdb/node-api";
+import type { QueryResult } from "kysely";
+import { messageOf } from "@/lib/errors";
+import type { BulkLoad, Connection } from "../engine";
+import { diskFull, loadAltered, storeBusy } from "../errors";
+
+/** Nothing is left to DuckDB's guesses. */
+const COPY_OPTIONS = `AUTO_DETECT false, HEADER false, DELIMITER ',', QUOTE '"', ESCAPE '"', NEW_LINE '\\n',
+  NULLSTR 'NULL', ALLOW_QUOTED_NULLS false, PARALLEL false`;
+const DEFAULT_LINE_BYTES = 2_000_000;
+
+const quoteName = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+export const quoteText = (text: string): string => `'${text.replaceAll("'", "''")}'`;
+
+/** The driver would bind a large whole number as a float. */
+const bindable = (value: unknown): DuckDBValue =>
+  (Number.isSafeInteger(value) ? BigInt(value as number) : value) as DuckDBValue;
+
+interface Owner {
+  tempFolder: string;
+  /** The instance must be opened again before it serves another statement. */
+  invalidate(): void;
+  released(): void;
+}
+
+export class DuckdbConnection implements Connection {
+  constructor(
+    readonly native: DuckDBConnection,
+    private readonly owner: Owner,
+  ) {}
+
+  async run<Row>(statement: string, parameters: readonly unknown[] = []): Promise<QueryResult<Row>> {
+    try {
+      const reader = await this.native.runAndReadAll(
+        statement,
+        parameters.length ? parameters.map(bindable) : undefined,
+      );
+      if (reader.returnType !== ResultReturnType.CHANGED_ROWS) return { rows: reader.getRowObjectsJson() as Row[] };
+      return { rows: [], numAffectedRows: BigInt(reader.rowsChanged) };
+    } catch (error) {
+      throw this.explain(error);
+    }
+  }
+
+  async load({ table, columns, rows, bytes }: BulkLoad): Promise<void> {
+    const file = path.join(this.owner.tempFolder, `load-${randomUUID()}`);
+    // One buffer that holds the whole file fits any line, and saves stitching lines across buffers.
+    const size = Math.max(bytes.length + 1024, DEFAULT_LINE_BYTES);
+    try {
+      await writeFile(file, bytes).catch((error: unknown) => Promise.reject(this.explain(error)));
+      const { numAffectedRows } = await this.run(
+        `COPY ${quoteName(table)} (${columns.map(quoteName).join(",")}) FROM ${quoteText(file)}
+         (FORMAT csv, ${COPY_OPTIONS}, MAX_LINE_SIZE ${size}, BUFFER_SIZE ${size})`,
+      );
+      if (Number(numAffectedRows) !== rows) throw loadAltered(`${numAffectedRows} of ${rows} rows`);
+    } finally {
+      await rm(file, { force: true });
+    }
+  }
+
+  async interrupt(): Promise<void> {
+    this.native.interrupt();
+  }
+
+  release(): void {
+    this.native.closeSync();
+    this.owner.released();
+  }
+
+  private explain(error: unknown): unknown {
+    const message = messageOf(error);
+    const fatal = /^FATAL|database has been invalidated/.test(message);
+    if (fatal) this.owner.invalidate();
+    if (/no space left on device|disk quota exceeded/i.test(message)) return diskFull(error);
+    return fatal || /^TransactionContext Error.*conflict/is.test(message) ? storeBusy(error) : error;
+  }
+}

@@ -1,0 +1,75 @@
+import { PostgresAdapter, PostgresQueryCompiler, sql } from "kysely";
+import type { ValueType } from "@/lib/columns/types";
+import type { Dialect, Sql, TableColumn } from "../dialect";
+
+const BATCH_KEYS = 1_000_000;
+
+const typeNames = {
+  text: "VARCHAR",
+  integer: "BIGINT",
+  float: "DOUBLE",
+  boolean: "BOOLEAN",
+  date: "DATE",
+  timestamp: "TIMESTAMP",
+};
+
+function columnType(value: ValueType): string {
+  return value.type === "decimal" ? `DECIMAL(${value.precision},${value.scale})` : typeNames[value.type];
+}
+
+const declare = ({ name, type }: TableColumn): Sql => sql`${sql.id(name)} ${sql.raw(type)}`;
+
+function comments(table: string, columns: TableColumn[]): Sql[] {
+  return columns.flatMap(({ name, comment }) =>
+    comment ? sql`COMMENT ON COLUMN ${sql.id(table, name)} IS ${sql.lit(comment)}` : [],
+  );
+}
+
+export const duckdb: Dialect = {
+  name: "duckdb",
+  createAdapter: () => new PostgresAdapter(),
+  createQueryCompiler: () => new PostgresQueryCompiler(),
+  maxColumns: 1000,
+  types: { name: "VARCHAR", longText: "VARCHAR", key: "VARCHAR", counter: "BIGINT" },
+  columnType,
+  cast: (value, type) => sql`TRY_CAST(${value} AS ${sql.raw(columnType(type))})`,
+  createTable: ({ name, columns, temporary }) => [
+    sql`CREATE ${sql.raw(temporary ? "TEMPORARY" : "")} TABLE IF NOT EXISTS ${sql.id(name)} (${sql.join(columns.map(declare))})`,
+    ...comments(name, columns),
+  ],
+  alterTable: (table, { add, retype, drop }) => [
+    ...[
+      ...drop.map((name) => sql`DROP COLUMN ${sql.id(name)}`),
+      ...add.map((column) => sql`ADD COLUMN ${declare(column)}`),
+      // Deleted rows are converted too, and those may not fit.
+      ...retype.map(
+        ({ name, type }) =>
+          sql`ALTER ${sql.id(name)} TYPE ${sql.raw(type)} USING TRY_CAST(${sql.id(name)} AS ${sql.raw(type)})`,
+      ),
+    ].map((step) => sql`ALTER TABLE ${sql.id(table)} ${step}`),
+    ...comments(table, [...add, ...retype]),
+  ],
+  describeTables: (tables) =>
+    sql`SELECT table_name AS "table", column_name AS "column", data_type AS "type" FROM duckdb_columns()
+        WHERE database_name = current_database() AND table_name IN (${sql.join(tables)})`,
+  currentSchema: sql`current_schema()`,
+  shareLock: sql``,
+  writeLimit: null,
+  updateJoined: ({ table, from, where, set }) =>
+    sql`UPDATE ${sql.id(table)} t SET ${sql.join(set.map(([column, value]) => sql`${sql.id(column)} = ${value}`))}
+        FROM ${sql.join(from)} WHERE ${where}`,
+  deleteJoined: ({ table, from, where }) => sql`DELETE FROM ${sql.id(table)} t USING ${sql.join(from)} WHERE ${where}`,
+  orderedJoin: sql`JOIN`,
+  throughIndex: () => sql``,
+  keyBatchesAtOnce: 1,
+  async *keyBatches(session, table, importId) {
+    const [counted] = await session.rows<{ keys: string }>(
+      sql`SELECT COUNT(*) AS keys FROM ${sql.id(table)} WHERE _import = ${importId}`,
+    );
+    // Each batch is a scan of the table, so there are as few as memory allows.
+    const batches = Math.ceil(Number(counted!.keys) / BATCH_KEYS);
+    for (let batch = 0; batch < batches; batch++) {
+      yield (key) => sql`hash(${key}) % ${sql.lit(batches)} = ${sql.lit(batch)}`;
+    }
+  },
+};

@@ -1,0 +1,78 @@
+import { rmSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
+import os from "node:os";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { DuckDBInstance, version } from "@duckdb/node-api";
+import type { DataFolder } from "@/lib/data-folder";
+import { messageOf } from "@/lib/errors";
+import type { Engine } from "../engine";
+import { storeInUse } from "../errors";
+import { DuckdbConnection, quoteText } from "./connection";
+import { duckdb } from "./dialect";
+
+async function openInstance(folder: DataFolder, tempFolder: string): Promise<DuckDBInstance> {
+  const instance = await DuckDBInstance.fromCache(path.join(folder.root, "millrace_store.duckdb"), {
+    autoinstall_known_extensions: "false",
+    storage_compatibility_version: "v1.5.0",
+    memory_limit: process.env.MILLRACE_DUCKDB_MEMORY || "600MB",
+    threads: String(os.availableParallelism()),
+    checkpoint_threshold: "128MB",
+  }).catch((error: unknown) => {
+    throw /Could not set lock on file|being used by another process/.test(messageOf(error)) ? storeInUse() : error;
+  });
+  // The file lock is ours now, so whatever lies here was left by a crash.
+  rmSync(tempFolder, { recursive: true, force: true });
+  await mkdir(tempFolder, { recursive: true });
+  const setup = await instance.connect();
+  await setup.run(`
+    SET GLOBAL TimeZone = 'UTC';
+    SET GLOBAL default_null_order = 'nulls_first_on_asc_last_on_desc';
+    SET GLOBAL temp_directory = ${quoteText(path.join(tempFolder, "spill"))};
+    SET GLOBAL allowed_directories = [${quoteText(folder.temp + path.sep)}];
+    SET GLOBAL allowed_configs = ['max_execution_time'];
+    SET GLOBAL enable_external_access = false;
+    SET GLOBAL lock_configuration = true`);
+  setup.closeSync();
+  return instance;
+}
+
+export async function openDuckdb(folder: DataFolder): Promise<Engine> {
+  const tempFolder = path.join(folder.temp, "duckdb");
+  let instance = await openInstance(folder, tempFolder);
+  let connections = 0;
+  let invalid = false;
+  let reopening: Promise<void> | undefined;
+
+  /** A failed checkpoint, as on a full disk, spoils the instance until every connection has let go of it. */
+  async function reopen(): Promise<void> {
+    while (connections > 0) await sleep(20);
+    instance.closeSync();
+    instance = await openInstance(folder, tempFolder);
+    invalid = false;
+  }
+
+  const owner = {
+    tempFolder,
+    invalidate: (): void => void (invalid = true),
+    released: (): void => void connections--,
+  };
+  return {
+    dialect: duckdb,
+    description: `DuckDB ${version().replace(/^v/, "")}`,
+    async connect() {
+      if (invalid) await (reopening ??= reopen().finally(() => (reopening = undefined)));
+      connections++;
+      try {
+        return new DuckdbConnection(await instance.connect(), owner);
+      } catch (error) {
+        connections--;
+        throw error;
+      }
+    },
+    // The file lock, taken on opening, already keeps other processes out.
+    exclusively: (work) => work(),
+    own: async () => {},
+    close: async () => instance.closeSync(),
+  };
+}

@@ -1,0 +1,34 @@
+import type { QueryResult } from "kysely";
+import type { Dialect } from "./dialect";
+
+/** Lines as `ShardLines` describes them, and where they go. */
+export interface BulkLoad {
+  table: string;
+  columns: string[];
+  rows: number;
+  bytes: Uint8Array;
+}
+
+export interface Connection {
+  /** Big integers, decimals and times come back as exact text. */
+  run<Row>(statement: string, parameters?: readonly unknown[]): Promise<QueryResult<Row>>;
+  /** Stores every row exactly, or throws. It belongs in a transaction. */
+  load(load: BulkLoad): Promise<void>;
+  /** Stops the running statement, if there is one. */
+  interrupt(): Promise<void>;
+  /** A connection that may still be in a transaction, or about to be interrupted, is not `reusable`. */
+  release(reusable: boolean): void;
+}
+
+/** A database that is open. */
+export interface Engine {
+  dialect: Dialect;
+  /** Such as `MariaDB 10.11.6`. */
+  description: string;
+  connect(purpose: "read" | "write"): Promise<Connection>;
+  /** Runs `work` while no other process of this installation is starting up. */
+  exclusively<T>(work: () => Promise<T>): Promise<T>;
+  /** Makes this process the only one on the data, or throws STORE_IN_USE. */
+  own(): Promise<void>;
+  close(): Promise<void>;
+}

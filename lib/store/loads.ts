@@ -1,0 +1,81 @@
+import type { Selectable, SelectQueryBuilder } from "kysely";
+import type { ConvertedChunk, Plan } from "@/lib/conversion/types";
+import type { BucketCounts } from "@/lib/datasets/layout";
+import type { ImportResult } from "@/lib/imports/types";
+import type { Bookkeeping, LoadState } from "./bookkeeping";
+import type { Session } from "./store";
+
+/** What one try at an import froze before its first chunk. */
+export interface Attempt {
+  plan: Plan;
+  /** A digest of all that the plan was made from. With another basis, the receipts mean nothing. */
+  basis: string;
+  /** The plan comes from a survey of the whole file. */
+  surveyed: boolean;
+  replaces?: number;
+  parentId?: number;
+}
+
+/** What a published import did. */
+export interface Outcome {
+  result: ImportResult;
+  /** Its own rows, whether or not they won. */
+  added: BucketCounts;
+  /** The rows that it marked as replaced, its own losers among them. */
+  removed: BucketCounts;
+  /** The imports that it builds on: those whose rows it beat or lost to, or whose rejects it replayed. */
+  dependsOn: number[];
+  samples: ConvertedChunk["samples"];
+  swappedBy?: number;
+}
+
+/** An import's rows in the store. */
+export interface Load {
+  id: number;
+  state: LoadState;
+  fileName: string;
+  attempt: Attempt;
+  publishNo: number | null;
+  rank: number | null;
+  outcome: Outcome | null;
+  replacedRows: Row["replaced_rows"];
+}
+
+type Row = Selectable<Bookkeeping["millrace_loads"]>;
+type Query = SelectQueryBuilder<Bookkeeping, "millrace_loads", Row>;
+
+export async function findLoads(session: Session, datasetId: number, narrow: (query: Query) => Query): Promise<Load[]> {
+  const all = session.db.selectFrom("millrace_loads").selectAll().where("dataset_id", "=", datasetId);
+  return (await narrow(all).execute()).map((row) => ({
+    id: row.id,
+    state: row.state,
+    fileName: row.file_name,
+    attempt: JSON.parse(row.attempt) as Attempt,
+    publishNo: row.publish_no,
+    rank: row.rank_no,
+    outcome: row.outcome === null ? null : (JSON.parse(row.outcome) as Outcome),
+    replacedRows: row.replaced_rows,
+  }));
+}
+
+export async function findLoad(session: Session, datasetId: number, id: number): Promise<Load | undefined> {
+  return (await findLoads(session, datasetId, (query) => query.where("id", "=", id)))[0];
+}
+
+export const hiddenStates: LoadState[] = ["loading", "swapped", "discarded"];
+
+export function hiddenLoads(session: Session, datasetId: number): Promise<Load[]> {
+  return findLoads(session, datasetId, (query) => query.where("state", "in", hiddenStates).orderBy("id"));
+}
+
+/** Whether any import's rows are published, or kept for an undo. */
+export async function holdsImports(session: Session, datasetId: number): Promise<boolean> {
+  const kept = await findLoads(session, datasetId, (query) =>
+    query.where("state", "in", ["published", "swapped"]).limit(1),
+  );
+  return kept.length > 0;
+}
+
+export async function updateLoad(session: Session, id: number, change: Partial<Row>): Promise<void> {
+  await session.db.updateTable("millrace_loads").set(change).where("id", "=", id).execute();
+}

@@ -1,0 +1,38 @@
+const [QUOTE, COMMA, LF, BACKSLASH, LETTER_N] = [0x22, 0x2c, 0x0a, 0x5c, 0x4e];
+const [OPEN, CLOSE] = [0x28, 0x29];
+/** Far below any server's `max_allowed_packet`. */
+const STATEMENT_BYTES = 1 << 20;
+
+/**
+ * Bulk-load lines as the value lists of multi-row INSERTs, for servers that forbid `LOAD DATA LOCAL`.
+ * A quoted cell is a string literal already, once its backslashes are doubled; bare cells other than NULL gain quotes.
+ */
+export function* valueLists(lines: Uint8Array): Generator<string> {
+  // At worst, a line of one digit grows from two bytes to six.
+  const out = Buffer.allocUnsafe(lines.length * 3);
+  let length = 0;
+  let at = 0;
+  while (at < lines.length) {
+    out[length++] = OPEN;
+    for (let separator = COMMA; separator === COMMA;) {
+      if (lines[at] === QUOTE) {
+        for (let quotes = 0; quotes % 2 === 1 || lines[at] === QUOTE;) {
+          const byte = (out[length++] = lines[at++]!);
+          if (byte === QUOTE) quotes++;
+          else if (byte === BACKSLASH) out[length++] = BACKSLASH;
+        }
+      } else {
+        const quoted = lines[at] !== LETTER_N;
+        if (quoted) out[length++] = QUOTE;
+        while (lines[at] !== COMMA && lines[at] !== LF) out[length++] = lines[at++]!;
+        if (quoted) out[length++] = QUOTE;
+      }
+      separator = lines[at++]!;
+      out[length++] = separator === COMMA ? COMMA : CLOSE;
+    }
+    if (length >= STATEMENT_BYTES || at === lines.length) {
+      yield out.toString("utf8", 0, length);
+      length = 0;
+    } else out[length++] = COMMA;
+  }
+}

@@ -1,0 +1,128 @@
+import { sql } from "kysely";
+import { LRUCache } from "lru-cache";
+import type { BucketCounts, Column, Layout } from "@/lib/datasets/layout";
+import { byMonth, sumBuckets, totalOf } from "./buckets";
+import { readCounts } from "./counts";
+import { type DatasetState, shardTable, stateOfRow } from "./dataset-state";
+import type { Sql } from "./dialect";
+import { findLoads, hiddenStates } from "./loads";
+import { countChange } from "./publish";
+import type { Session, Store } from "./store";
+import { columnValue } from "./view";
+
+export interface ShardCounts {
+  month: string;
+  table: string;
+  rows: number;
+  /** In order, with no empty ones. */
+  buckets: BucketCounts;
+}
+
+/** A dataset at one publish number. While its epoch holds, every query that uses `visible` sees the same rows. */
+export interface Snapshot {
+  /** As it is now; `state.publishNo` is the newest publish number. */
+  state: DatasetState;
+  layout: Layout;
+  publishNo: number;
+  epoch: number;
+  /** Those that hold visible rows, oldest first. */
+  shards: ShardCounts[];
+  total: number;
+  visible: Sql<boolean>;
+  /** A column's value, as its published type. */
+  value(column: Column): Sql;
+}
+
+export async function readState(session: Session, name: string): Promise<DatasetState | undefined> {
+  const row = await session.db.selectFrom("millrace_datasets").selectAll().where("name", "=", name).executeTakeFirst();
+  return row && stateOfRow(row);
+}
+
+/** Work that read rows asks this afterwards. If not, rows changed under it: it is redone, or fails visibly. */
+export async function epochHolds(session: Session, { state, epoch }: Snapshot): Promise<boolean> {
+  const query = session.db.selectFrom("millrace_datasets").select("epoch").where("id", "=", state.id);
+  return (await query.executeTakeFirst())?.epoch === epoch;
+}
+
+function visibleRows(layout: Layout, newest: number, hidden: number[]): Sql<boolean> {
+  const below = hidden.filter((id) => id <= newest).map((id) => sql.lit(id));
+  const isHidden = (column: Sql): Sql =>
+    below.length
+      ? sql`${column} > ${sql.lit(newest)} OR ${column} IN (${sql.join(below)})`
+      : sql`${column} > ${sql.lit(newest)}`;
+  const published = sql<boolean>`NOT (${isHidden(sql`_import`)})`;
+  return layout.key.length
+    ? sql`(${published} AND (_replaced_by IS NULL OR ${isHidden(sql`_replaced_by`)}))`
+    : sql`(${published})`;
+}
+
+async function build(session: Session, state: DatasetState, layout: Layout, publishNo: number): Promise<Snapshot> {
+  const loads = session.db.selectFrom("millrace_loads").where("dataset_id", "=", state.id);
+  const hidden = await loads.select("id").where("state", "in", hiddenStates).execute();
+  const { newest } = await loads
+    .select(({ fn }) => fn.max<number | null>("id").as("newest"))
+    .where("state", "=", "published")
+    .executeTakeFirstOrThrow();
+  const later = await findLoads(session, state.id, (query) =>
+    query.where("publish_no", ">", publishNo).where("state", "=", "published"),
+  );
+  const counts = await readCounts(session, state.id);
+  for (const [month, change] of byMonth(
+    layout,
+    countChange(
+      [],
+      later.map((load) => load.outcome!),
+    ),
+  )) {
+    counts.set(month, sumBuckets([counts.get(month) ?? [], change]));
+  }
+  const shards = [...counts]
+    .map(([month, buckets]) => ({ month, table: shardTable(state.name, month), rows: totalOf(buckets), buckets }))
+    .filter((shard) => shard.rows > 0)
+    .sort((a, b) => (a.month < b.month ? -1 : 1));
+  const { dialect } = session;
+  return {
+    state,
+    layout,
+    publishNo,
+    epoch: state.epoch,
+    shards,
+    total: shards.reduce((sum, shard) => sum + shard.rows, 0),
+    visible: visibleRows(
+      layout,
+      Number(newest ?? 0),
+      [...hidden, ...later].map((load) => load.id),
+    ),
+    value: (column) => columnValue(dialect, column, state.shards.loose),
+  };
+}
+
+const caches = new WeakMap<Store, LRUCache<string, Snapshot>>();
+
+/**
+ * The dataset as of publish number `at`, or the nearest that can be read; by default, the newest.
+ * Undefined until something is published. It costs one small query unless the dataset has changed.
+ */
+export function readSnapshot(
+  store: Store,
+  name: string,
+  { at, signal }: { at?: number; signal?: AbortSignal } = {},
+): Promise<Snapshot | undefined> {
+  const cache = caches.get(store) ?? new LRUCache<string, Snapshot>({ max: 64 });
+  caches.set(store, cache);
+  return store.read(signal, async (session) => {
+    for (let state = await readState(session, name); state?.layout;) {
+      const publishNo = Math.max(Math.min(at ?? Infinity, state.publishNo), state.oldestPublishNo);
+      const key = `${state.id}:${state.version}:${publishNo}`;
+      const cached = cache.get(key);
+      if (cached) return cached;
+      const snapshot = await build(session, state, state.layout, publishNo);
+      // Its parts were read one after another, so they agree only if nothing was committed in between.
+      state = await readState(session, name);
+      if (state?.id !== snapshot.state.id || state.version !== snapshot.state.version) continue;
+      cache.set(key, snapshot);
+      return snapshot;
+    }
+    return undefined;
+  });
+}

@@ -1,0 +1,34 @@
+import type { ConvertedChunk } from "@/lib/conversion/types";
+import type { Layout } from "@/lib/datasets/layout";
+import { keyTable, shardTable } from "./dataset-state";
+import { type ChunkReceipt, writeChunkReceipt } from "./receipts";
+import { storeRejects } from "./rejects";
+import { keyEntryColumns } from "./shard-spec";
+import type { Writer } from "./writer";
+
+/** One transaction, inserts only: the rows, their keys, the rejects and the receipt. The shards must exist. */
+export async function storeChunk(
+  writer: Writer,
+  importId: number,
+  layout: Layout,
+  index: number,
+  { shards, keys, rejects, read, skippedLines, buckets, filled, samples }: ConvertedChunk,
+): Promise<ChunkReceipt> {
+  const unreadable = rejects.filter((reject) => reject.cause === "unreadable").length;
+  const receipt = { read, skippedLines, buckets, filled, samples, rejected: rejects.length, unreadable };
+  const columns = ["_import", "_row", ...layout.columns.map((column) => column.name)];
+  const rows = shards.reduce((sum, shard) => sum + shard.rows, 0);
+  if (rows + rejects.length !== read) throw new Error(`Chunk ${index} read ${read} records, and accounts for others.`);
+  await writer.transaction(async (session) => {
+    for (const { month, ...lines } of shards) {
+      await session.connection.load({ table: shardTable(writer.state.name, month), columns, ...lines });
+    }
+    if (keys && rows > 0) {
+      const entry = keyEntryColumns(writer.dialect, layout).map((column) => column.name);
+      await session.connection.load({ table: keyTable(writer.state.id), columns: entry, rows, bytes: keys });
+    }
+    await storeRejects(session, importId, rejects);
+    await writeChunkReceipt(session, importId, index, receipt);
+  });
+  return receipt;
+}

@@ -1,0 +1,123 @@
+import { type DatabaseIntrospector, type Driver, Kysely } from "kysely";
+import type { DataFolder } from "@/lib/data-folder";
+import type { Bookkeeping } from "./bookkeeping";
+import type { Dialect, Sql } from "./dialect";
+import type { Connection, Engine } from "./engine";
+import { queryTimedOut } from "./errors";
+
+const DEFAULT_READ_LIMIT_MS = 120_000;
+/** An interrupt that arrives between two statements, or just before one starts, is lost. */
+const INTERRUPT_EVERY_MS = 100;
+
+/** One connection, for the length of one piece of work. */
+export class Session {
+  readonly db: Kysely<Bookkeeping>;
+
+  constructor(
+    readonly connection: Connection,
+    readonly dialect: Dialect,
+    signal?: AbortSignal,
+  ) {
+    const unused = async (): Promise<void> => {};
+    const driver: Driver = {
+      acquireConnection: async () => ({
+        async executeQuery({ sql, parameters }) {
+          signal?.throwIfAborted();
+          return connection.run(sql, parameters);
+        },
+        streamQuery() {
+          throw new Error("Long results are read in short queries, by key.");
+        },
+      }),
+      init: unused,
+      beginTransaction: unused,
+      commitTransaction: unused,
+      rollbackTransaction: unused,
+      releaseConnection: unused,
+      destroy: unused,
+    };
+    this.db = new Kysely({
+      dialect: {
+        createDriver: () => driver,
+        createAdapter: dialect.createAdapter,
+        createQueryCompiler: dialect.createQueryCompiler,
+        createIntrospector: () => ({}) as DatabaseIntrospector,
+      },
+    });
+  }
+
+  async rows<Row>(query: Sql<Row>): Promise<Row[]> {
+    return (await query.execute(this.db)).rows;
+  }
+
+  /** Returns the number of rows changed. */
+  async run(statement: Sql): Promise<number> {
+    return Number((await statement.execute(this.db)).numAffectedRows ?? 0);
+  }
+
+  /** If `work` throws, the error must end the session, whose connection is then dropped: that rolls back. */
+  async transaction<T>(work: () => Promise<T>): Promise<T> {
+    await this.connection.run("BEGIN");
+    const result = await work();
+    await this.connection.run("COMMIT");
+    return result;
+  }
+}
+
+type Work<T> = (session: Session) => Promise<T>;
+
+export class Store {
+  readonly dialect: Dialect;
+
+  constructor(readonly engine: Engine) {
+    this.dialect = engine.dialect;
+  }
+
+  /** Queries that are cancelled in the database when `signal` fires or the time is up. */
+  async read<T>(signal: AbortSignal | undefined, work: Work<T>, limitMs: number = DEFAULT_READ_LIMIT_MS): Promise<T> {
+    signal?.throwIfAborted();
+    const stop = new AbortController();
+    const abandon = (): void => stop.abort(signal?.reason);
+    const timer = setTimeout(() => stop.abort(queryTimedOut(limitMs / 1000)), limitMs);
+    signal?.addEventListener("abort", abandon);
+    try {
+      return await this.use("read", stop.signal, work);
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", abandon);
+    }
+  }
+
+  /** Writes that need no dataset's lock. Those that do go through a `Writer`. */
+  write<T>(signal: AbortSignal | undefined, work: Work<T>): Promise<T> {
+    return this.use("write", signal, work);
+  }
+
+  private async use<T>(purpose: "read" | "write", signal: AbortSignal | undefined, work: Work<T>): Promise<T> {
+    signal?.throwIfAborted();
+    const connection = await this.engine.connect(purpose);
+    let repeat: NodeJS.Timeout | undefined;
+    const interrupt = (): void => {
+      repeat = setTimeout(interrupt, INTERRUPT_EVERY_MS);
+      connection.interrupt().catch(() => {});
+    };
+    signal?.addEventListener("abort", interrupt);
+    let succeeded = false;
+    try {
+      const result = await work(new Session(connection, this.dialect, signal));
+      succeeded = true;
+      return result;
+    } catch (error) {
+      throw signal?.aborted ? signal.reason : error;
+    } finally {
+      signal?.removeEventListener("abort", interrupt);
+      clearTimeout(repeat);
+      connection.release(succeeded && !signal?.aborted);
+    }
+  }
+}
+
+export async function openStore(folder: DataFolder, databaseUrl: URL | undefined): Promise<Store> {
+  if (databaseUrl) return new Store(await (await import("./mysql/engine")).openMysql(databaseUrl));
+  return new Store(await (await import("./duckdb/engine")).openDuckdb(folder));
+}

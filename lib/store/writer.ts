@@ -1,0 +1,115 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { sql } from "kysely";
+import { isMillraceError } from "@/lib/errors";
+import { type DatasetState, noShards, rowOfState, type ShardSet, stateOfRow } from "./dataset-state";
+import type { Dialect, Sql } from "./dialect";
+import { lockLost } from "./errors";
+import type { Session, Store } from "./store";
+
+const BUSY_TRIES = 30;
+
+/**
+ * The right to change one dataset, for whoever holds its lock. Opening a writer raises the dataset's fencing
+ * number, and every write checks it, so an earlier holder who wakes up can write nothing.
+ */
+export class Writer {
+  readonly dialect: Dialect;
+
+  private constructor(
+    readonly store: Store,
+    readonly signal: AbortSignal,
+    private readonly fence: number,
+    /** Only the lock's holder changes it, so this copy stays true. */
+    public state: DatasetState,
+  ) {
+    this.dialect = store.dialect;
+  }
+
+  static open(store: Store, { id, name }: { id: number; name: string }, signal: AbortSignal): Promise<Writer> {
+    return store.write(signal, (session) =>
+      session.transaction(async () => {
+        const { db } = session;
+        const raised = await session.run(sql`UPDATE millrace_fences SET fence = fence + 1 WHERE dataset_id = ${id}`);
+        if (raised === 0) await db.insertInto("millrace_fences").values({ dataset_id: id, fence: 1 }).execute();
+        const { fence } = await db
+          .selectFrom("millrace_fences")
+          .select("fence")
+          .where("dataset_id", "=", id)
+          .executeTakeFirstOrThrow();
+        const row = await db.selectFrom("millrace_datasets").selectAll().where("id", "=", id).executeTakeFirst();
+        if (row) return new Writer(store, signal, fence, stateOfRow(row));
+        const state = {
+          id,
+          name,
+          version: 0,
+          publishNo: 0,
+          epoch: 0,
+          oldestPublishNo: 0,
+          layout: null,
+          shards: noShards,
+        };
+        await db.insertInto("millrace_datasets").values(rowOfState(state)).execute();
+        return new Writer(store, signal, fence, state);
+      }),
+    );
+  }
+
+  /** Queries without the time limit that people's pages have. */
+  read<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    return this.store.read(this.signal, work, 24 * 3600_000);
+  }
+
+  /** After a deadlock, `work` runs again. `before` is for statements that would end a MySQL transaction. */
+  transaction<T>(work: (session: Session) => Promise<T>, before: Sql[] = []): Promise<T> {
+    return this.whenFree(async (session) => {
+      for (const statement of before) await session.run(statement);
+      return session.transaction(async () => {
+        await this.checkFence(session);
+        return work(session);
+      });
+    });
+  }
+
+  /** Changes the dataset's state, in one transaction with `work`. */
+  async commit(change: Partial<DatasetState>, work?: (session: Session) => Promise<void>): Promise<void> {
+    const state = { ...this.state, ...change, version: this.state.version + 1 };
+    await this.transaction(async (session) => {
+      await work?.(session);
+      const { id, ...row } = rowOfState(state);
+      await session.db.updateTable("millrace_datasets").set(row).where("id", "=", id).execute();
+    });
+    this.state = state;
+  }
+
+  recordShards(change: Partial<ShardSet>): Promise<void> {
+    return this.commit({ shards: { ...this.state.shards, ...change } });
+  }
+
+  /** DDL cannot share a transaction with the check. It shares the connection, which a freeze would cost. */
+  async define(statements: Sql[]): Promise<void> {
+    for (const statement of statements) {
+      await this.whenFree(async (session) => {
+        await this.checkFence(session);
+        await session.run(statement);
+      });
+    }
+  }
+
+  private async checkFence(session: Session): Promise<void> {
+    const [row] = await session.rows<{ fence: number }>(
+      sql`SELECT fence FROM millrace_fences WHERE dataset_id = ${this.state.id} ${this.dialect.shareLock}`,
+    );
+    if (row?.fence !== this.fence) throw lockLost();
+  }
+
+  private async whenFree<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await this.store.write(this.signal, work);
+      } catch (error) {
+        if (tries === BUSY_TRIES || !isMillraceError(error) || error.code !== "STORE_BUSY") throw error;
+        await sleep(Math.min(tries * 100, 2000), undefined, { signal: this.signal });
+      }
+    }
+  }
+}

@@ -1,0 +1,50 @@
+// Builds the command and its server into dist/ and, unless --server-only is given, the pages into .next/.
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { build } from "esbuild";
+import { generateClients } from "./generate-clients.js";
+
+process.chdir(path.resolve(import.meta.dirname, ".."));
+
+// Every command loads these, and a few bundled files load several times faster than their hundreds of modules.
+const bundled = /^(zod|kysely|luxon|commander|p-limit|lru-cache|csv-parse|csv-stringify|@hono\/node-server)(\/|$)/;
+const ownOrBundled = {
+  name: "leave-packages-out",
+  setup(builder) {
+    builder.onResolve({ filter: /^[^./]/ }, ({ path: name, importer, kind }) => {
+      const inside =
+        kind === "entry-point" || name.startsWith("@/") || path.relative(".", importer).startsWith("node_modules");
+      return inside || bundled.test(name) ? undefined : { path: name, external: true };
+    });
+  },
+};
+
+generateClients();
+fs.rmSync("dist", { recursive: true, force: true });
+await build({
+  entryPoints: { cli: "./cli/main.ts", "convert-worker": "./lib/imports/convert-worker.ts" },
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  plugins: [ownOrBundled],
+  banner: {
+    js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+  },
+  logLevel: "warning",
+});
+
+if (!process.argv.includes("--server-only")) {
+  const next = createRequire(import.meta.url).resolve("next/dist/bin/next");
+  execFileSync(process.execPath, [next, "build"], {
+    stdio: "inherit",
+    env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1" },
+  });
+  if (fs.existsSync(".next/node_modules")) {
+    throw new Error("A page imports server code: npm pack would drop the links in .next/node_modules.");
+  }
+}

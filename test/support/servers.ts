@@ -1,0 +1,81 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { Redis } from "ioredis";
+import mysql from "mysql2/promise";
+import { eventually, findProgram, freePort } from "./programs";
+
+/** A throwaway server on loopback, which a test may kill and start again on the same data. */
+async function startServer(folder, url, command, args, answers) {
+  let child;
+  const server = {
+    url,
+    async start() {
+      child = spawn(command, args, { stdio: "ignore" });
+      await eventually(`${command} to answer`, answers);
+    },
+    async kill(signal = "SIGKILL") {
+      if (child.exitCode === null && child.signalCode === null && child.kill(signal)) await once(child, "exit");
+    },
+    async remove() {
+      await server.kill();
+      fs.rmSync(folder, { recursive: true, force: true });
+    },
+  };
+  process.once("exit", () => child.kill("SIGKILL"));
+  await server.start();
+  return server;
+}
+
+export async function runSql(url, statement, values) {
+  const connection = await mysql.createConnection({ uri: url, dateStrings: true, supportBigNumbers: true });
+  try {
+    return (await connection.query(statement, values))[0];
+  } finally {
+    connection.destroy();
+  }
+}
+
+/** MariaDB, or the MySQL server that `MYSQLD` names. */
+export async function startMysql(settings = ["--innodb-buffer-pool-size=256M", "--innodb-flush-log-at-trx-commit=2"]) {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "millrace-mysql-"));
+  const port = await freePort();
+  const common = ["--no-defaults", `--datadir=${folder}/data`, `--user=${os.userInfo().username}`];
+  const { MYSQLD } = process.env;
+  if (MYSQLD) execFileSync(MYSQLD, [...common, "--initialize-insecure"], { stdio: "ignore" });
+  else
+    execFileSync(findProgram("mariadb-install-db"), [...common, "--auth-root-authentication-method=normal"], {
+      stdio: "ignore",
+    });
+  const args = [
+    ...common,
+    `--port=${port}`,
+    "--bind-address=127.0.0.1",
+    `--socket=${folder}/socket`,
+    "--max-connections=500",
+    ...settings,
+  ];
+  const url = `mysql://root@127.0.0.1:${port}`;
+  return startServer(folder, url, MYSQLD ?? findProgram("mariadbd"), MYSQLD ? [...args, "--mysqlx=off"] : args, () =>
+    runSql(url, "SELECT 1"),
+  );
+}
+
+export async function runRedis(url, ...command) {
+  const client = new Redis(url, { retryStrategy: null }).on("error", () => {});
+  try {
+    return await client.call(...command);
+  } finally {
+    client.disconnect();
+  }
+}
+
+export async function startRedis() {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "millrace-redis-"));
+  const port = await freePort();
+  const url = `redis://127.0.0.1:${port}`;
+  const args = ["--port", String(port), "--bind", "127.0.0.1", "--save", "", "--dir", folder];
+  return startServer(folder, url, findProgram("redis-server"), args, () => runRedis(url, "PING"));
+}
