@@ -1,4 +1,5 @@
 import type { JobRegistry } from "@/lib/jobs/job";
+import { removeIdleUploads } from "@/lib/uploads/uploads";
 import { dropJob } from "./drop";
 import { forgetOldRecords, purgeLeftovers, removeOldFiles } from "./housekeeping";
 import { importJob, tidyAfterImport } from "./import";
@@ -13,6 +14,6 @@ export const jobs: JobRegistry = {
     drop: dropJob,
   },
   afterEnd: [tidyAfterImport],
-  housekeeping: [removeOldFiles, purgeLeftovers, forgetOldRecords],
+  housekeeping: [removeOldFiles, removeIdleUploads, purgeLeftovers, forgetOldRecords],
   onStart: [],
 };

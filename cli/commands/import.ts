@@ -7,17 +7,17 @@ import { commaList, viaApi, wholeNumber } from "../command";
 import { fileBody } from "../file-body";
 import { followImport } from "../import-report";
 import { printFailure } from "../output";
+import { readingOptions } from "../reading-options";
 
-/** Commander folds `--no-time` into `time`, and makes `header` true unless `--no-header` is given. */
+/** Commander folds `--no-time` into `time`. */
 type Flags = Omit<ImportOptions, "time"> & { into: string; time?: string | false };
 
-async function importFiles(api: ApiClient, files: string[], { into, time, header, ...flags }: Flags): Promise<void> {
+async function importFiles(api: ApiClient, files: string[], { into, time, ...flags }: Flags): Promise<void> {
   if (flags.replaces && files.length > 1) throw wrongInput("--replaces takes one file.");
   const options = {
     ...flags,
     time: time || undefined,
     noTime: time === false || undefined,
-    header: header && undefined,
   };
   for (const file of files) {
     try {
@@ -37,7 +37,7 @@ async function importFiles(api: ApiClient, files: string[], { into, time, header
 }
 
 export function addImportCommand(program: Command): void {
-  program
+  const command = program
     .command("import")
     .description("load files into a dataset, and wait; creates the dataset if it is new")
     .argument("<file...>", "CSV, TSV, JSON, JSON Lines or .xlsx, also in gzip or zip; - is standard input")
@@ -49,13 +49,10 @@ export function addImportCommand(program: Command): void {
       new Option("--on-duplicate <policy>", "what a record does to a row with its key").choices(["replace", "skip"]),
     )
     .option("--zone <name>", "the zone of times that name none, such as Asia/Shanghai")
-    .option("--encoding <name>", "such as gb18030 or shift_jis")
-    .option("--delimiter <text>", "what stands between cells")
-    .option("--no-header", "the first line is a record")
-    .option("--columns <names>", "names for the columns, with commas between", commaList)
-    .addOption(new Option("--date-order <order>", "day first or month first").choices(["dmy", "mdy"]))
     .option("--max-rejects <limit>", "the unreadable records to allow, as a count or as N%")
     .option("--replaces <id>", "swap an earlier import for this one", wholeNumber)
     .option("--force", "load the file even if the dataset has it already")
     .action(viaApi(importFiles));
+  for (const option of readingOptions())
+    command.addOption(option.helpGroup("Reading (worked out from the file unless given):"));
 }

@@ -2,6 +2,7 @@ import { datasetRoutes } from "@/lib/datasets/routes";
 import { importRoutes } from "@/lib/imports/routes";
 import { jobRoutes } from "@/lib/jobs/routes";
 import { rejectRoutes } from "@/lib/rejects/routes";
+import { uploadRoutes } from "@/lib/uploads/routes";
 import { systemRoutes } from "./system-routes";
 
 /** Every use case, by method and path below /api. It feeds the server, the pages, the CLI and OpenAPI. */
@@ -11,4 +12,5 @@ export const table = {
   ...importRoutes,
   ...jobRoutes,
   ...rejectRoutes,
+  ...uploadRoutes,
 };

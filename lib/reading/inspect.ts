@@ -13,6 +13,8 @@ export interface Inspection extends Reading {
   title: SkippedLine[];
   /** The file has no header, and nobody said so. */
   headerless: boolean;
+  /** The line of the header, or of the first record. */
+  topRow: number;
 }
 
 const SHORT_HEAD_BYTES = 256 * 1024;
@@ -34,7 +36,8 @@ export async function inspect(file: InputFile, settings: ReadSettings, known: Kn
     !sheet && (settings.format ? settings.format !== "csv" : JSON_NAME.test(file.name) || looksLikeJson(opening));
   const fewLines = head.bytes.toString("latin1").split(/[\r\n]+/, 8).length < 8;
   if (!head.whole && (isJson || fewLines)) head = await readHead(textBlocks(file, packing), 2 * MAX_RECORD_BYTES + 4);
-  if (isJson) return { packing, ...inspectJson(file, head.bytes, offset, settings), title: [], headerless: false };
+  if (isJson)
+    return { packing, ...inspectJson(file, head.bytes, offset, settings), title: [], headerless: false, topRow: 1 };
   return {
     packing,
     ...inspectCsv(file, { bytes: head.bytes, whole: head.whole && !file.partial, offset }, sheet, settings, known),

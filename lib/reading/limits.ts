@@ -1,7 +1,7 @@
 const MIB = 2 ** 20;
 const GIB = 2 ** 30;
 
-export const MAX_FILE_BYTES = 100 * GIB;
+export const MAX_FILE_BYTES = 50 * GIB;
 /** What a gzip file, a sheet or all the entries of a zip may unpack to. */
 export const MAX_UNPACKED_BYTES = 100 * GIB;
 /** Past `RATIO_FLOOR_BYTES`, data that unpacks to more than this many times its size is refused at once. */

@@ -20,6 +20,7 @@ export interface CsvInspection extends Omit<Reading, "packing"> {
   title: SkippedLine[];
   /** The file has no header, and nobody said so. */
   headerless: boolean;
+  topRow: number;
 }
 
 const QUOTES = { double: '"', single: "'", none: "" };
@@ -102,6 +103,7 @@ export function inspectCsv(
     title: [...above, ...rows.slice(table.top + 1, last + 1)]
       .filter((line) => /[^\s,;]/.test(line.text) && !(declared && line.row === 1))
       .map(({ row, text }) => ({ row, text })),
+    topRow: first.row,
     headerless: !hasHeader && settings.header === undefined && settings.columns === undefined,
   };
 }
