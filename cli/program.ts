@@ -3,6 +3,9 @@ import { version } from "@/package.json";
 import { addDatasetCommands } from "./commands/dataset";
 import { addImportCommand } from "./commands/import";
 import { addImportsCommands } from "./commands/imports";
+import { addPeopleCommands } from "./commands/people";
+import { addServeCommand } from "./commands/serve";
+import { addTokenCommands } from "./commands/token";
 import { addWorkerCommands } from "./commands/worker";
 
 export const program = new Command("millrace")
@@ -15,7 +18,10 @@ export const program = new Command("millrace")
   .configureOutput({ outputError: () => {} })
   .exitOverride();
 
+addServeCommand(program);
 addImportCommand(program);
 addImportsCommands(program);
 addDatasetCommands(program);
 addWorkerCommands(program);
+addPeopleCommands(program);
+addTokenCommands(program);

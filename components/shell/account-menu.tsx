@@ -1,15 +1,21 @@
 "use client";
 
-import { ChevronsUpDown } from "lucide-react";
+import { ChevronsUpDown, KeyRound, LogOut } from "lucide-react";
 import { useTranslations } from "next-intl";
-import type { ReactNode } from "react";
-import { Menu } from "@/components/ui/menu";
+import { useState, type ReactNode } from "react";
+import { PasswordDialog } from "@/components/people/password-dialog";
+import { postAuth } from "@/components/people/post-auth";
+import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
+import { useToast } from "@/components/ui/toast";
 import { useCaller } from "./caller";
 import { Preferences } from "./preferences";
 
 export function AccountMenu(): ReactNode {
   const t = useTranslations();
   const { name, role } = useCaller();
+  const toast = useToast();
+  const [changingPassword, setChangingPassword] = useState(false);
+  const signOut = (): Promise<void> => postAuth("sign-out").then(() => location.assign("/sign-in"), toast.error);
   const trigger = (
     <button
       type="button"
@@ -29,8 +35,20 @@ export function AccountMenu(): ReactNode {
     </button>
   );
   return (
-    <Menu trigger={trigger} side="top" align="start" className="w-48">
-      <Preferences />
-    </Menu>
+    <>
+      <Menu trigger={trigger} side="top" align="start" className="w-48">
+        <Preferences />
+        <MenuSeparator />
+        <MenuItem onSelect={() => setChangingPassword(true)}>
+          <KeyRound className="text-muted" />
+          {t("people.changePassword.title")}
+        </MenuItem>
+        <MenuItem onSelect={signOut}>
+          <LogOut className="text-muted" />
+          {t("people.signOut")}
+        </MenuItem>
+      </Menu>
+      {changingPassword && <PasswordDialog onClose={() => setChangingPassword(false)} />}
+    </>
   );
 }

@@ -1,10 +1,12 @@
 "use client";
 
+import { Languages } from "lucide-react";
 import { useLocale, useTranslations } from "next-intl";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { localeCookie, localeNames, type Locale } from "@/components/i18n/locales";
-import { MenuChoice, MenuSeparator } from "@/components/ui/menu";
+import { Button } from "@/components/ui/button";
+import { Menu, MenuChoice, MenuSeparator } from "@/components/ui/menu";
 import { chooseTheme, themeCookie } from "./theme";
 
 function setCookie(name: string, value: string): void {
@@ -35,5 +37,20 @@ export function Preferences(): ReactNode {
         onChange={remember(themeCookie)}
       />
     </>
+  );
+}
+
+/** For pages without an account menu. */
+export function PreferencesMenu(): ReactNode {
+  const t = useTranslations("shell");
+  const trigger = (
+    <Button variant="ghost" size="icon" aria-label={t("preferences")}>
+      <Languages />
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      <Preferences />
+    </Menu>
   );
 }

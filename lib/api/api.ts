@@ -35,6 +35,8 @@ function findRoute(method: string, url: URL): { route: string; pathValues: Recor
   throw routeNotFound();
 }
 
+const headers = { "cache-control": "no-store" };
+
 const nobody: Caller = { id: "nobody", name: "nobody", role: "viewer" };
 
 function admit({ role }: UseCase, caller: Caller | undefined): Caller {
@@ -66,7 +68,6 @@ export class Api {
   /** `known` is for a caller inside this process; others are identified from the request. */
   async handle(request: Request, known?: Caller): Promise<Response> {
     const url = new URL(request.url);
-    const headers = { "cache-control": "no-store" };
     try {
       const { route, pathValues } = findRoute(request.method, url);
       const useCase = useCases[route]!;
@@ -79,9 +80,13 @@ export class Api {
       const output = await this.run(useCase, input, { caller, signal: request.signal, body });
       return output instanceof Response ? output : Response.json(output ?? {}, { headers });
     } catch (error) {
-      const failure = toFailure(this.explain(error, `${request.method} ${url.pathname}`, request.signal));
-      return Response.json({ error: failure }, { status: httpStatus[failure.kind], headers });
+      return this.refusal(error, request);
     }
+  }
+
+  refusal(error: unknown, { method, url, signal }: Request): Response {
+    const failure = toFailure(this.explain(error, `${method} ${new URL(url).pathname}`, signal));
+    return Response.json({ error: failure }, { status: httpStatus[failure.kind], headers });
   }
 
   private async run(useCase: UseCase, given: unknown, context: Omit<CallContext, "services">): Promise<unknown> {

@@ -33,7 +33,7 @@ function typed(values: string[], property: Property = {}): unknown {
     : jsonOrText(values[0]!);
 }
 
-async function jsonBody(request: Request): Promise<object> {
+export async function jsonBody(request: Request): Promise<object> {
   const parts: Uint8Array[] = [];
   let size = 0;
   for await (const part of request.body ?? []) {

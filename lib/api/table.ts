@@ -1,3 +1,4 @@
+import { authRoutes } from "@/lib/auth/routes";
 import { datasetRoutes } from "@/lib/datasets/routes";
 import { importRoutes } from "@/lib/imports/routes";
 import { jobRoutes } from "@/lib/jobs/routes";
@@ -8,6 +9,7 @@ import { systemRoutes } from "./system-routes";
 /** Every use case, by method and path below /api. It feeds the server, the pages, the CLI and OpenAPI. */
 export const table = {
   ...systemRoutes,
+  ...authRoutes,
   ...datasetRoutes,
   ...importRoutes,
   ...jobRoutes,

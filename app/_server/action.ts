@@ -1,0 +1,17 @@
+import type { Outcome } from "@/components/api";
+import type { Input, Output, Route } from "@/lib/api/client";
+import { toFailure } from "@/lib/errors";
+import { call } from "./host";
+
+/** An error comes back as data, because Next hides the text of whatever is thrown. */
+export function attempt<R extends Route>(route: R, input: Input<R>): Promise<Outcome<Output<R>>> {
+  return call(route, input).then(
+    (data) => ({ data }),
+    (error: unknown) => ({ error: toFailure(error) }),
+  );
+}
+
+/** A server action is one route of the API, which checks the role and the input and writes the audit log. */
+export function action<R extends Route>(route: R): (input: Input<R>) => Promise<Outcome<Output<R>>> {
+  return async (input) => attempt(route, input);
+}

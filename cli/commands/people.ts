@@ -1,0 +1,56 @@
+import { Argument, type Command } from "commander";
+import type { ApiClient, Input } from "@/lib/api/client";
+import { type Role, roles } from "@/lib/api/use-case";
+import type { IssuedLink } from "@/lib/auth/links";
+import { readOwner } from "@/lib/owner";
+import { loadSettings } from "@/lib/settings";
+import { viaApi } from "../command";
+import { print, printList } from "../output";
+import { roleOption } from "./token";
+
+/** The best guess at where people reach Millrace. It is made first, because a command may become the owner itself. */
+async function printLink(command: Command, issue: () => Promise<IssuedLink>): Promise<void> {
+  const { url = process.env.MILLRACE_URL } = command.optsWithGlobals<{ url?: string }>();
+  const address = url || readOwner(loadSettings().dataFolder)?.url || `http://127.0.0.1:${process.env.PORT || 3000}`;
+  const link = await issue();
+  await print({ ...link, url: address.replace(/\/+$/, "") + link.path }, (printed) => printed.url);
+}
+
+async function list(api: ApiClient): Promise<void> {
+  await printList((await api("GET /people")).people, {
+    email: ({ email }) => email,
+    name: ({ name }) => name,
+    role: ({ role }) => role,
+    state: ({ state }) => state,
+  });
+}
+
+async function change(api: ApiClient, input: Input<"PATCH /people/:email">): Promise<void> {
+  await print(await api("PATCH /people/:email", input), ({ email, role, state }) => `${email}: ${role}, ${state}.`);
+}
+
+export function addPeopleCommands(program: Command): void {
+  const people = program.command("people").description("manage who can sign in");
+  const byEmail = (name: string, description: string): Command =>
+    people.command(name).description(description).argument("<email>");
+  people.command("list").description("list the accounts").action(viaApi(list));
+  byEmail("invite", "create an account, and print the link that opens it")
+    .addOption(roleOption())
+    .action(
+      viaApi((api, email: string, { role }: { role: Role }) =>
+        printLink(people, () => api("POST /people", { email, role })),
+      ),
+    );
+  byEmail("reset-password", "print a link with which to choose a new password").action(
+    viaApi((api, email: string) => printLink(people, () => api("POST /people/:email/reset", { email }))),
+  );
+  byEmail("role", "change someone's role")
+    .addArgument(new Argument("<role>").choices(roles))
+    .action(viaApi((api, email: string, role: Role) => change(api, { email, role })));
+  byEmail("disable", "sign someone out, and keep them out").action(
+    viaApi((api, email: string) => change(api, { email, disabled: true })),
+  );
+  byEmail("enable", "let someone sign in again").action(
+    viaApi((api, email: string) => change(api, { email, disabled: false })),
+  );
+}

@@ -1,0 +1,63 @@
+import type { Command } from "commander";
+import { wrongInput } from "@/lib/api/errors";
+import { loadSettings } from "@/lib/settings";
+import { print } from "../output";
+import { stopSignal } from "../stop-signal";
+
+interface Started {
+  url: string;
+  setupUrl?: string;
+}
+
+function portOf(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535)
+    throw wrongInput(`The port must be a number up to 65535, not "${text}".`);
+  return Number(text);
+}
+
+function inWords({ url, setupUrl }: Started): string {
+  const firstRun = setupUrl
+    ? `\n\nThere is no admin yet. Open this link to create one; it works once:\n\n  ${setupUrl}\n`
+    : "";
+  return `Millrace is running at ${url}${firstRun}`;
+}
+
+async function serve(options: { port?: string; host: string; dev?: boolean }): Promise<void> {
+  const stopped = stopSignal();
+  // First, because PORT may be in .env.
+  const settings = loadSettings();
+  const port = portOf(options.port ?? (process.env.PORT || "3000"));
+  const [{ openServicesWhenFree }, { startWebServer }, { issueLink, needsSetup }, { announceOwner }] =
+    await Promise.all([
+      import("../open-services"),
+      import("@/server/web-server"),
+      import("@/lib/auth/links"),
+      import("@/lib/owner"),
+    ]);
+  const services = await openServicesWhenFree(settings);
+  try {
+    const { url, close } = await startWebServer(services, { ...options, port });
+    services.onClose(close);
+    announceOwner(services, url);
+    await services.worker.start();
+    const { catalog } = services;
+    const setup =
+      (await needsSetup(catalog)) && (await issueLink(catalog, { kind: "setup", userId: null, createdBy: "server" }));
+    await print({ url, setupUrl: setup ? url + setup.path : undefined }, inWords);
+    await stopped;
+    // First, so that running jobs are handed back at once.
+    await services.worker.stop();
+  } finally {
+    await services.close();
+  }
+}
+
+export function addServeCommand(program: Command): void {
+  program
+    .command("serve")
+    .description("run the web app and the API, with a worker inside")
+    .option("--port <number>", "the port (default: PORT, or 3000)")
+    .option("--host <address>", "the address to listen on; 0.0.0.0 lets other machines in", "127.0.0.1")
+    .option("--dev", "in a clone, compile pages as they change")
+    .action(serve);
+}

@@ -1,0 +1,45 @@
+import { type Command, Option } from "commander";
+import type { ApiClient } from "@/lib/api/client";
+import { type Role, roles } from "@/lib/api/use-case";
+import { viaApi, wholeNumber } from "../command";
+import { print, printable, printList } from "../output";
+
+export const roleOption = (): Option =>
+  new Option("--role <role>", "what it may do").choices(roles).makeOptionMandatory();
+
+async function create(api: ApiClient, options: { role: Role; name?: string; days?: number | "never" }): Promise<void> {
+  await print(await api("POST /tokens", options), ({ token }) => token);
+}
+
+async function list(api: ApiClient): Promise<void> {
+  await printList((await api("GET /tokens")).tokens, {
+    id: ({ id }) => String(id),
+    name: ({ name }) => name,
+    role: ({ role }) => role,
+    expires: ({ expiresAt, expired }) => (expired ? "expired" : (expiresAt?.slice(0, 10) ?? "never")),
+    used: ({ usedAt }) => usedAt?.slice(0, 10) ?? "never",
+  });
+}
+
+async function revoke(api: ApiClient, id: number): Promise<void> {
+  await print(await api("DELETE /tokens/:id", { id }), ({ name }) => printable(`Token ${id}, ${name}, is revoked.`));
+}
+
+export function addTokenCommands(program: Command): void {
+  const token = program.command("token").description("manage tokens for the API");
+  token
+    .command("create")
+    .description("create a token and print it, this once")
+    .addOption(roleOption())
+    .option("--name <name>", "what will use it")
+    .option("--days <days>", 'how long it lasts, or "never" (default: 90)', (text) =>
+      text === "never" ? text : wholeNumber(text),
+    )
+    .action(viaApi(create));
+  token.command("list").description("list the tokens").action(viaApi(list));
+  token
+    .command("revoke")
+    .description("end a token at once")
+    .argument("<id>", "its number", wholeNumber)
+    .action(viaApi(revoke));
+}

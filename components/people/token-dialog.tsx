@@ -1,0 +1,60 @@
+"use client";
+
+import { Plus } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { useApiMutation } from "@/components/api";
+import { Button } from "@/components/ui/button";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import { Input, Select } from "@/components/ui/input";
+import { ErrorNotice } from "@/components/ui/notice";
+import type { Role } from "@/lib/api/use-case";
+import { RoleField } from "./role-field";
+import { ShownOnce } from "./shown-once";
+
+export function TokenDialog(): ReactNode {
+  const t = useTranslations("people.tokens");
+  const create = useApiMutation("POST /tokens");
+  const trigger = (
+    <Button variant="primary">
+      <Plus />
+      {t("new")}
+    </Button>
+  );
+  return (
+    <Dialog trigger={trigger} title={t("new")} onOpenChange={create.reset}>
+      {create.data ? (
+        <ShownOnce secret={create.data.token} note={t("note")} />
+      ) : (
+        <Form
+          onSubmit={({ name, role, days }) =>
+            create.mutate({ name, role: role as Role, days: days === "never" ? days : Number(days) })
+          }
+        >
+          <Field label={t("name")} hint={t("nameHint")}>
+            <Input required name="name" maxLength={100} autoComplete="off" />
+          </Field>
+          <RoleField />
+          <Field label={t("expires")}>
+            <Select name="days" defaultValue={90}>
+              {[7, 30, 90, 365].map((days) => (
+                <option key={days} value={days}>
+                  {t("inDays", { days })}
+                </option>
+              ))}
+              <option value="never">{t("noExpiry")}</option>
+            </Select>
+          </Field>
+          <ErrorNotice error={create.error} />
+          <DialogActions>
+            <Button type="submit" variant="primary" busy={create.isPending}>
+              {t("create")}
+            </Button>
+          </DialogActions>
+        </Form>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,80 @@
+"use client";
+
+import { KeyRound } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { useApi, useApiMutation } from "@/components/api";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Confirm } from "@/components/ui/confirm";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Time } from "@/components/ui/format";
+import { Loaded } from "@/components/ui/loaded";
+import { Table, Td, Th, Tr } from "@/components/ui/table";
+import type { TokenView } from "@/lib/auth/tokens";
+import { TokenDialog } from "./token-dialog";
+
+export function TokenList(): ReactNode {
+  const t = useTranslations("people.tokens");
+  const any = useTranslations();
+  const tokens = useApi("GET /tokens", {});
+  return (
+    <Card flush title={t("title")} description={t("description")} actions={<TokenDialog />}>
+      <Loaded query={tokens}>
+        {({ tokens: all }) =>
+          all.length === 0 ? (
+            <EmptyState icon={<KeyRound />} title={t("empty")} description={t("emptyHint")} />
+          ) : (
+            <Table label={t("title")}>
+              <thead>
+                <tr>
+                  <Th>{t("name")}</Th>
+                  <Th>{any("people.role")}</Th>
+                  <Th>{t("created")}</Th>
+                  <Th>{t("used")}</Th>
+                  <Th>{t("expires")}</Th>
+                  <Th numeric>{any("common.actions")}</Th>
+                </tr>
+              </thead>
+              <tbody>
+                {all.map((token) => (
+                  <TokenRow key={token.id} token={token} />
+                ))}
+              </tbody>
+            </Table>
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}
+
+function TokenRow({ token }: { token: TokenView }): ReactNode {
+  const { id, name, role, createdAt, creator, usedAt, expiresAt, expired } = token;
+  const t = useTranslations("people.tokens");
+  const common = useTranslations("common");
+  const revoke = useApiMutation("DELETE /tokens/:id");
+  const expiry = expiresAt ? <Time relative value={expiresAt} /> : t("noExpiry");
+  return (
+    <Tr className="whitespace-nowrap">
+      <Td className="font-medium">{name}</Td>
+      <Td>{common(`roles.${role}`)}</Td>
+      <Td className="text-muted">
+        <Time relative value={createdAt} /> · {creator}
+      </Td>
+      <Td className="text-muted">{usedAt ? <Time relative value={usedAt} /> : common("never")}</Td>
+      <Td className="text-muted">{expired ? <Badge tone="warn">{t("expired")}</Badge> : expiry}</Td>
+      <Td numeric>
+        <Confirm
+          danger
+          trigger={<Button size="sm">{t("revoke")}</Button>}
+          title={t("revokeTitle", { name })}
+          description={t("revokeDescription")}
+          confirmLabel={t("revoke")}
+          onConfirm={() => revoke.mutateAsync({ id })}
+        />
+      </Td>
+    </Tr>
+  );
+}

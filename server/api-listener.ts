@@ -1,0 +1,41 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { getRequestListener } from "@hono/node-server";
+import { routeNotFound } from "@/lib/api/errors";
+import { jsonBody } from "@/lib/api/request-input";
+import { createDoorway } from "@/lib/auth/doorway";
+import { foreignOrigin } from "@/lib/auth/errors";
+import type { Services } from "@/lib/services";
+import { cameOverHttps, clientAddress, isForeignWrite } from "./security";
+
+/** Nobody has signed in yet, so a request that stalls is not waited for. */
+const DOORWAY_PATIENCE_MS = 60_000;
+
+export type Listener = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+/** Everything below /api. */
+export function createApiListener(services: Services): Listener {
+  const doorway = createDoorway(services);
+
+  async function passDoorway(name: string, request: Request, incoming: IncomingMessage): Promise<Response> {
+    const step = request.method === "POST" && doorway.get(name);
+    if (!step) throw routeNotFound();
+    incoming.setTimeout(DOORWAY_PATIENCE_MS);
+    const visit = { body: await jsonBody(request), headers: request.headers, address: clientAddress(incoming) };
+    const headers = new Headers({ "cache-control": "no-store" });
+    for (const cookie of await step(visit))
+      headers.append("set-cookie", cameOverHttps(incoming) ? `${cookie}; Secure` : cookie);
+    return Response.json({}, { headers });
+  }
+
+  async function answer(request: Request, incoming: IncomingMessage): Promise<Response> {
+    if (isForeignWrite(incoming)) throw foreignOrigin();
+    const step = /^\/api\/auth\/([^?]*)/.exec(incoming.url!)?.[1];
+    return step === undefined ? services.api.handle(request) : passDoorway(step, request, incoming);
+  }
+
+  return getRequestListener(
+    (request, { incoming }) =>
+      answer(request, incoming as IncomingMessage).catch((error: unknown) => services.api.refusal(error, request)),
+    { overrideGlobalObjects: false },
+  );
+}
