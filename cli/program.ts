@@ -1,11 +1,13 @@
 import { Command } from "commander";
 import { version } from "@/package.json";
 import { addDatasetCommands } from "./commands/dataset";
+import { addExportCommand } from "./commands/export";
 import { addImportCommand } from "./commands/import";
 import { addImportsCommands } from "./commands/imports";
 import { addPeopleCommands } from "./commands/people";
 import { addServeCommand } from "./commands/serve";
 import { addTokenCommands } from "./commands/token";
+import { addQueryCommands } from "./commands/query";
 import { addWorkerCommands } from "./commands/worker";
 
 export const program = new Command("millrace")
@@ -21,6 +23,8 @@ export const program = new Command("millrace")
 addServeCommand(program);
 addImportCommand(program);
 addImportsCommands(program);
+addQueryCommands(program);
+addExportCommand(program);
 addDatasetCommands(program);
 addWorkerCommands(program);
 addPeopleCommands(program);

@@ -1,3 +1,4 @@
+import { warmPieces } from "@/lib/explore/warm";
 import { runImport } from "@/lib/imports/run-import";
 import { releaseFile } from "@/lib/imports/spool";
 import type { ImportOptions } from "@/lib/imports/types";
@@ -14,6 +15,7 @@ const afterPublish: Array<(context: JobContext) => Promise<unknown>> = [
     const { replaces } = JSON.parse(job.input) as ImportOptions;
     if (replaces) await services.catalog.job.update({ where: { id: replaces }, data: { state: "undone" } });
   },
+  async ({ services, job }) => warmPieces(services, job.dataset!, job.id),
 ];
 
 export async function importJob(context: JobContext): Promise<JobEnd> {

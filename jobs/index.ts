@@ -1,5 +1,6 @@
 import type { JobRegistry } from "@/lib/jobs/job";
 import { removeIdleUploads } from "@/lib/uploads/uploads";
+import { indexJob } from "./column-index";
 import { dropJob } from "./drop";
 import { forgetOldRecords, purgeLeftovers, removeOldFiles } from "./housekeeping";
 import { importJob, tidyAfterImport } from "./import";
@@ -12,6 +13,7 @@ export const jobs: JobRegistry = {
     undo: undoJob,
     purge: purgeJob,
     drop: dropJob,
+    index: indexJob,
   },
   afterEnd: [tidyAfterImport],
   housekeeping: [removeOldFiles, removeIdleUploads, purgeLeftovers, forgetOldRecords],

@@ -28,6 +28,16 @@ async function dropDataset(api: ApiClient, dataset: string, { yes }: { yes?: boo
   await print({ dropped: dataset }, () => `Dropped ${dataset}.`);
 }
 
+async function indexColumn(
+  api: ApiClient,
+  dataset: string,
+  column: string,
+  { drop }: { drop?: boolean },
+): Promise<void> {
+  await finishJob(api, (await api("PUT /datasets/:dataset/index", { dataset, column, indexed: !drop })).id);
+  await print({ dataset, column, indexed: !drop }, () => `${drop ? "Removed the index on" : "Indexed"} ${column}.`);
+}
+
 export function addDatasetCommands(program: Command): void {
   const dataset = program.command("dataset").description("define, show and drop datasets");
   dataset.command("list").description("list the datasets").action(viaApi(listDatasets));
@@ -41,6 +51,11 @@ export function addDatasetCommands(program: Command): void {
     .command("apply <file>")
     .description("create or change a dataset from a JSON definition")
     .action(viaApi(applyDataset));
+  dataset
+    .command("index <name> <column>")
+    .description("on MySQL, index a column in all shards, present and future")
+    .option("--drop", "remove the index")
+    .action(viaApi(indexColumn));
   dataset
     .command("drop <name>")
     .description("delete a dataset with all its rows")

@@ -1,5 +1,6 @@
 import { authRoutes } from "@/lib/auth/routes";
 import { datasetRoutes } from "@/lib/datasets/routes";
+import { exploreRoutes } from "@/lib/explore/routes";
 import { importRoutes } from "@/lib/imports/routes";
 import { jobRoutes } from "@/lib/jobs/routes";
 import { rejectRoutes } from "@/lib/rejects/routes";
@@ -11,6 +12,7 @@ export const table = {
   ...systemRoutes,
   ...authRoutes,
   ...datasetRoutes,
+  ...exploreRoutes,
   ...importRoutes,
   ...jobRoutes,
   ...rejectRoutes,

@@ -1,4 +1,4 @@
-import { type Clock, sqlTime, storedOfWall, wallOf } from "@/lib/columns/clock";
+import { type Clock, secondsOfSqlTime, sqlTime, storedOfWall, wallOf } from "@/lib/columns/clock";
 
 /** Stored time in microseconds. Times far from 1970 pass 2^53, so it is a bigint. */
 export type Micros = bigint;
@@ -63,6 +63,10 @@ export function floorTo(value: bigint, step: bigint): bigint {
 
 export function wholeSeconds(time: Micros): number {
   return Number(floorTo(time, SECOND) / SECOND);
+}
+
+export function microsOf(sqlText: string): Micros {
+  return BigInt(secondsOfSqlTime(sqlText)) * SECOND + BigInt(sqlText.slice(20, 26).padEnd(6, "0"));
 }
 
 /** `2026-03-01 09:05:00.000000`, as both databases read it. */

@@ -31,6 +31,8 @@ export interface Outline {
   publish: number;
   epoch: number;
   rows: number;
+  /** The day of the newest row. */
+  lastDay: string | null;
   /** The first day of the six months to open on: the last six, or the newest six that hold rows. */
   opening: { from: string; months: "last" | "newest" } | null;
   /** Null where the store needs no indexes. */
@@ -48,7 +50,7 @@ export interface Histogram {
   total: number;
   step: Step;
   /** `from` and `to` select exactly the bar's rows, within the range that was asked for. */
-  bars: Array<{ from: string; to: string; rows: number }>;
+  bars: Array<{ label: string; from: string; to: string; rows: number }>;
 }
 
 export interface Facet {
@@ -68,6 +70,8 @@ export interface Summary {
   /** The groups, then the measures, named as they were asked for: `level`, `time:day`, `count`, `sum:amount`. */
   columns: Array<{ name: string; type: ColumnType; role: "group" | "measure" }>;
   rows: Array<Record<string, Cell>>;
+  /** The column that orders the rows, with `-` before it if it descends. */
+  sort: string;
   /** There are groups beyond the limit. */
   more: boolean;
 }

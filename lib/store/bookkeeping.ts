@@ -42,6 +42,15 @@ export interface Bookkeeping {
   };
   millrace_receipts: { import_id: number; chunk: number; receipt: string };
   millrace_counts: { dataset_id: number; month: string; buckets: string };
+  /** Finer bounds in a busy bucket: the keys of rows at even distances, as they were at one publish number. */
+  millrace_marks: {
+    dataset_id: number;
+    bucket: number;
+    epoch: number;
+    publish_no: number;
+    size: number;
+    marks: string;
+  };
   millrace_rejects: {
     import_id: number;
     row_no: number;
@@ -113,6 +122,18 @@ export function bookkeepingTables({ types: { name, longText } }: Dialect): Table
       name: "millrace_counts",
       columns: tableColumns({ dataset_id: int, month: "VARCHAR(16)", buckets: longText }),
       primaryKey: ["dataset_id", "month"],
+    },
+    {
+      name: "millrace_marks",
+      columns: tableColumns({
+        dataset_id: int,
+        bucket: "BIGINT",
+        epoch: int,
+        publish_no: int,
+        size: int,
+        marks: longText,
+      }),
+      primaryKey: ["dataset_id", "bucket"],
     },
     {
       name: "millrace_rejects",

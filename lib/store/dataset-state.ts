@@ -14,6 +14,8 @@ export interface ShardSet {
   loose: string[];
   /** Text columns that have held long values. */
   longText: string[];
+  /** Columns that an admin has had indexed, on MySQL. */
+  indexed?: string[];
   /** A digest of the view's SQL; empty while it is being replaced; null if there is no view. */
   view: string | null;
 }

@@ -11,6 +11,7 @@ export async function dropDatasetRows(writer: Writer): Promise<void> {
   await inBatches(writer, sql`DELETE FROM millrace_rejects WHERE import_id IN ${loads}`);
   await writer.transaction(async (session) => {
     await session.run(sql`DELETE FROM millrace_receipts WHERE import_id IN ${loads}`);
+    await session.db.deleteFrom("millrace_marks").where("dataset_id", "=", id).execute();
     await session.db.deleteFrom("millrace_loads").where("dataset_id", "=", id).execute();
     await session.db.deleteFrom("millrace_datasets").where("id", "=", id).execute();
   });

@@ -20,12 +20,15 @@ export interface Connection {
   release(reusable: boolean): void;
 }
 
+/** A `guest` runs a person's own SQL. It is used once, and on MySQL it has no default database. */
+export type Purpose = "read" | "write" | "guest";
+
 /** A database that is open. */
 export interface Engine {
   dialect: Dialect;
   /** Such as `MariaDB 10.11.6`. */
   description: string;
-  connect(purpose: "read" | "write"): Promise<Connection>;
+  connect(purpose: Purpose): Promise<Connection>;
   /** Runs `work` while no other process of this installation is starting up. */
   exclusively<T>(work: () => Promise<T>): Promise<T>;
   /** Makes this process the only one on the data, or throws STORE_IN_USE. */

@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import { MAX_SHARDS } from "@/lib/reading/limits";
 import { keyTable, nextEpoch, shardTable } from "./dataset-state";
 import { tooManyShards } from "./errors";
+import { matchIndexes } from "./query/column-index";
 import { shardSpec } from "./shard-spec";
 import { assertTablesFree } from "./table-names";
 import { showInView } from "./view";
@@ -30,6 +31,7 @@ export async function createShards(writer: Writer, wanted: string[]): Promise<vo
     shardSpec(writer.dialect, shardTable(name, month), shards.layout!, shards.longText),
   );
   await writer.define(specs.flatMap((spec) => writer.dialect.createTable(spec)));
+  await matchIndexes(writer, missing);
   await writer.recordShards({ inTransit: [], months: [...shards.months, ...missing].sort() });
 }
 

@@ -2,7 +2,7 @@ import { type DatabaseIntrospector, type Driver, Kysely } from "kysely";
 import type { DataFolder } from "@/lib/data-folder";
 import type { Bookkeeping } from "./bookkeeping";
 import type { Dialect, Sql } from "./dialect";
-import type { Connection, Engine } from "./engine";
+import type { Connection, Engine, Purpose } from "./engine";
 import { queryTimedOut } from "./errors";
 
 const DEFAULT_READ_LIMIT_MS = 120_000;
@@ -74,14 +74,19 @@ export class Store {
   }
 
   /** Queries that are cancelled in the database when `signal` fires or the time is up. */
-  async read<T>(signal: AbortSignal | undefined, work: Work<T>, limitMs: number = DEFAULT_READ_LIMIT_MS): Promise<T> {
+  async read<T>(
+    signal: AbortSignal | undefined,
+    work: Work<T>,
+    limitMs: number = DEFAULT_READ_LIMIT_MS,
+    purpose: Purpose = "read",
+  ): Promise<T> {
     signal?.throwIfAborted();
     const stop = new AbortController();
     const abandon = (): void => stop.abort(signal?.reason);
     const timer = setTimeout(() => stop.abort(queryTimedOut(limitMs / 1000)), limitMs);
     signal?.addEventListener("abort", abandon);
     try {
-      return await this.use("read", stop.signal, work);
+      return await this.use(purpose, stop.signal, work);
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener("abort", abandon);
@@ -93,7 +98,7 @@ export class Store {
     return this.use("write", signal, work);
   }
 
-  private async use<T>(purpose: "read" | "write", signal: AbortSignal | undefined, work: Work<T>): Promise<T> {
+  private async use<T>(purpose: Purpose, signal: AbortSignal | undefined, work: Work<T>): Promise<T> {
     signal?.throwIfAborted();
     const connection = await this.engine.connect(purpose);
     let repeat: NodeJS.Timeout | undefined;
@@ -112,7 +117,7 @@ export class Store {
     } finally {
       signal?.removeEventListener("abort", interrupt);
       clearTimeout(repeat);
-      connection.release(succeeded && !signal?.aborted);
+      connection.release(succeeded && !signal?.aborted && purpose !== "guest");
     }
   }
 }

@@ -1,10 +1,11 @@
 import type { Clock } from "@/lib/columns/clock";
+import { isMillraceError, type MillraceError } from "@/lib/errors";
 import { type Field, findField } from "../columns";
 import { printExact, readExact, unitsAround } from "../exact-number";
 import { DAY, FIRST_TIME, LAST_TIME, readDays, readPeriod, sqlMicros } from "../period";
 import { notOrdered, unknownFilterColumn, unreadableValue } from "./errors";
 import { parseFilter } from "./parse";
-import type { Operator, Syntax, Word } from "./syntax";
+import type { Operator, Place, Syntax, Word } from "./syntax";
 
 /**
  * A filter whose columns exist and whose values are spelled as the column stores them, so that no database has
@@ -48,7 +49,20 @@ export function readFilter(text: string, subject: FilterSubject): Filter | null 
   return syntax && bind(syntax, subject);
 }
 
-export function piecesOf(word: Word): string[] {
+/** The same for a screen, which shows a mistake in its place. */
+export function checkFilter(
+  text: string,
+  subject: FilterSubject,
+): { filter: Filter | null; mistake?: { error: MillraceError; place: Place } } {
+  try {
+    return { filter: readFilter(text, subject) };
+  } catch (error) {
+    if (!isMillraceError(error)) throw error;
+    return { filter: null, mistake: { error, place: error.details as unknown as Place } };
+  }
+}
+
+function piecesOf(word: Word): string[] {
   return word.quoted ? [word.text] : word.text.split(/\*+/);
 }
 

@@ -8,17 +8,18 @@ import { MysqlConnection, type Server } from "./connection";
 import { mysqlDialect } from "./dialect";
 import { explainMysqlError } from "./explain-error";
 
-type Purpose = "read" | "write" | "control";
+type Purpose = "read" | "write" | "guest" | "control";
 
 const COMMON = "sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', lc_messages = 'en_US', autocommit = 1";
 const sessionSettings: Record<Purpose, string> = {
   read: COMMON,
+  guest: COMMON,
   control: COMMON,
   // The server drops a frozen writer before its lease ends, so that it cannot block its successor.
   // A change to a table gives up at once: waiting behind one reader, it would block all the others.
   write: `${COMMON}, wait_timeout = 8, net_read_timeout = 8, lock_wait_timeout = 1, innodb_lock_wait_timeout = 15`,
 };
-const poolSizes: Record<Purpose, number> = { read: 24, write: 32, control: 8 };
+const poolSizes: Record<Purpose, number> = { read: 24, write: 32, guest: 4, control: 8 };
 const OWNERSHIP_CHECK_MS = 2000;
 
 export async function openMysql(url: URL): Promise<Engine> {
@@ -36,6 +37,7 @@ export async function openMysql(url: URL): Promise<Engine> {
       pools.get(purpose) ??
       mysql2.createPool({
         ...address,
+        database: purpose === "guest" ? undefined : address.database,
         charset: "UTF8MB4_BIN",
         connectTimeout: 5000,
         connectionLimit: poolSizes[purpose],

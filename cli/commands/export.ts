@@ -1,0 +1,52 @@
+import { createWriteStream } from "node:fs";
+import { rename, rm } from "node:fs/promises";
+import path from "node:path";
+import { pipeline } from "node:stream/promises";
+import { type Command, Option } from "commander";
+import type { ApiClient, Input } from "@/lib/api/client";
+import { wrongInput } from "@/lib/api/errors";
+import { isMillraceError, MillraceError, messageOf } from "@/lib/errors";
+import { exportFormats } from "@/lib/explore/types";
+import { viaApi } from "../command";
+import { orderOption, readingCommand } from "../selection";
+
+type Options = Omit<Input<"GET /datasets/:dataset/export">, "dataset"> & { output?: string };
+
+const brokenOff = (cause: unknown): MillraceError =>
+  new MillraceError("EXPORT_BROKEN", {
+    en: `The export broke off (${messageOf(cause)}), so its output is incomplete. Run it again; the server's log may say why.`,
+    zh: `导出中断（${messageOf(cause)}），输出不完整。请重新导出；原因可查看服务器日志。`,
+  });
+
+/** Under its own name, the file is always whole. */
+async function saveWhole(bytes: AsyncIterable<Uint8Array>, file: string): Promise<void> {
+  const partial = `${file}.${process.pid}.partial`;
+  try {
+    await pipeline(bytes, createWriteStream(partial, { highWaterMark: 1 << 20 }));
+    await rename(partial, file);
+  } finally {
+    await rm(partial, { force: true });
+  }
+}
+
+async function exportRows(api: ApiClient, dataset: string, { output, ...options }: Options): Promise<void> {
+  const format =
+    options.format ?? exportFormats.find((each) => path.extname(output ?? "").toLowerCase() === `.${each}`);
+  if (format === "xlsx" && !output && process.stdout.isTTY) throw wrongInput("A workbook needs a file: give --output.");
+  const { body } = await api("GET /datasets/:dataset/export", { ...options, format, dataset });
+  try {
+    await (output ? saveWhole(body!, output) : pipeline(body!, process.stdout, { end: false }));
+  } catch (error) {
+    throw isMillraceError(error) ? error : brokenOff(error);
+  }
+}
+
+export function addExportCommand(program: Command): void {
+  readingCommand(program, "export")
+    .description("write every matching row")
+    .addOption(orderOption())
+    .addOption(new Option("--format <format>", "default: as --output ends, or csv").choices(exportFormats))
+    .option("--raw", "CSV for programs: no ' before a formula, and no byte-order mark")
+    .option("--output <file>", "write to this file, which appears only when it is whole")
+    .action(viaApi(exportRows));
+}

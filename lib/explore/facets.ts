@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { defineUseCase } from "@/lib/api/use-case";
+import { printValue } from "@/lib/columns/print";
+import { topValues } from "@/lib/store/query/groups";
+import type { Field } from "./columns";
+import { scansOf } from "./counting";
+import { identityOf, readInLane, remembered } from "./reading-room";
+import { narrowed, type Selection, selectionSchema, withSelection } from "./selection";
+import { requireField } from "./summary-request";
+import type { Facet } from "./types";
+
+const NO_VALUES: Facet = { total: 0, values: [], more: false };
+
+/** In the units of `remembered`, for an answer whose texts may be long. */
+export const sizeAsJson = (answer: object): number => JSON.stringify(answer).length / 100;
+
+async function facetOf(selection: Selection, column: Field, limit: number): Promise<Facet> {
+  const scans = scansOf(selection);
+  if (scans.length === 0) return NO_VALUES;
+  const top = await readInLane(selection, "group", (session) => topValues(session, scans, column, limit + 1));
+  const { clock } = selection.snapshot.layout;
+  const values = top.slice(0, limit).map(([value, rows]) => ({ value: printValue(column, clock, value), rows }));
+  return { total: top[0]?.[2] ?? 0, values, more: top.length > limit };
+}
+
+export const readFacet = defineUseCase({
+  summary: "The commonest values of a column among the matching rows, with exact counts",
+  role: "viewer",
+  input: selectionSchema.extend({
+    column: z.string(),
+    prefix: z.string().max(200).optional().describe("Only values that begin with this"),
+    limit: z.int().min(1).max(1000).default(10),
+  }),
+  run({ prefix, limit, ...input }, context): Promise<Facet> {
+    function read(all: Selection): Promise<Facet> {
+      const column = requireField(all.snapshot.layout.columns, input.column);
+      const selection = prefix ? narrowed(all, { kind: "like", column, pieces: [prefix, ""] }) : all;
+      const question = ["facet", identityOf(selection), column, limit];
+      return remembered(selection, question, (shared) => facetOf(shared, column, limit), sizeAsJson);
+    }
+    return withSelection(input, context, async (selection) => read(selection), NO_VALUES);
+  },
+});

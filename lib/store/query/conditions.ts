@@ -1,0 +1,91 @@
+import { sql } from "kysely";
+import { type Layout, timeColumn } from "@/lib/datasets/layout";
+import type { Field } from "@/lib/explore/columns";
+import type { Filter } from "@/lib/explore/filter/bind";
+import type { Key, KeyRange } from "@/lib/explore/key";
+import { DAY, FIRST_TIME, floorTo, LAST_TIME, sqlMicros } from "@/lib/explore/period";
+import type { Dialect, Sql } from "../dialect";
+import type { Snapshot } from "../snapshot";
+import { indexHint } from "./column-index";
+import { queryDialect } from "./dialect";
+
+const [TRUE, FALSE] = [sql`TRUE`, sql`FALSE`];
+
+export const allOf = (parts: Sql[]): Sql => (parts.length ? sql`(${sql.join(parts, sql` AND `)})` : TRUE);
+export const anyOf = (parts: Sql[]): Sql => (parts.length ? sql`(${sql.join(parts, sql` OR `)})` : FALSE);
+
+export function valueOf(snapshot: Snapshot, { name }: Field): Sql {
+  const column = snapshot.layout.columns.find((each) => each.name === name);
+  return column ? snapshot.value(column) : sql.id(name);
+}
+
+/** Numbers and times are spelled by Millrace, never by a user. Bound as text, MySQL would compare numbers as floats. */
+function literal({ type }: Pick<Field, "type">, value: string): Sql {
+  if (!/^[-+\d.e: ]+$/.test(value)) throw new Error(`Not a ${type} value: ${value}`);
+  if (type === "date" || type === "timestamp") return sql.raw(`${type.toUpperCase()} '${value}'`);
+  if (type === "boolean") return value === "1" ? TRUE : FALSE;
+  return sql.raw(type === "float" && !value.includes("e") ? `${value}e0` : value);
+}
+
+export function filterSql(dialect: Dialect, snapshot: Snapshot, filter: Filter): Sql {
+  const compile = (part: Filter): Sql => filterSql(dialect, snapshot, part);
+  switch (filter.kind) {
+    case "and":
+      return allOf(filter.parts.map(compile));
+    case "or":
+      return anyOf(filter.parts.map(compile));
+    case "not":
+      // An empty cell matches nothing, so it passes every negation.
+      return sql`((${compile(filter.part)}) IS NOT TRUE)`;
+    case "filled":
+      return sql`${valueOf(snapshot, filter.column)} ${filter.column.type === "text" ? sql`<> ''` : sql`IS NOT NULL`}`;
+    case "compare":
+      return sql`${valueOf(snapshot, filter.column)} ${sql.raw(filter.operator)} ${literal(filter.column, filter.value)}`;
+    case "like": {
+      const { column, pieces } = filter;
+      const value = valueOf(snapshot, column);
+      const text = column.type === "text" ? value : dialect.cast(value, { type: "text" });
+      const pattern = pieces.map((piece) => piece.replace(/[!%_]/g, "!$&")).join("%");
+      const matches =
+        pieces.length === 1 ? sql`LOWER(${text}) = LOWER(${pieces[0]})` : queryDialect(dialect).like(text, pattern);
+      return allOf([...indexHint(snapshot, column, pieces[0]!), matches]);
+    }
+  }
+}
+
+/** The columns of a `Key`. */
+export function keyColumns({ time }: Layout): Sql[] {
+  return [...(time === null ? [] : [time]), "_import", "_row"].map((name) => sql.id(name));
+}
+
+/** Spelled out, because MariaDB scans the whole table for `(a, b) >= (x, y)`. */
+export function rangeSql(layout: Layout, range: Partial<KeyRange>): Sql {
+  const columns = keyColumns(layout);
+  const time = timeColumn(layout);
+
+  function compare(index: number, operator: string, value: bigint): Sql {
+    if (!time || index > 0) return sql`${columns[index]} ${sql.raw(`${operator} ${value}`)}`;
+    const bound = time.type === "date" ? -floorTo(-value, DAY) : value;
+    if (bound < FIRST_TIME || bound > LAST_TIME) return bound < FIRST_TIME === operator.startsWith(">") ? TRUE : FALSE;
+    const text = sqlMicros(bound).slice(0, time.type === "date" ? 10 : undefined);
+    return sql`${columns[0]} ${sql.raw(operator)} ${literal(time, text)}`;
+  }
+
+  function beyond(key: Key, index: number, side: ">" | "<"): Sql {
+    const value = key[index];
+    if (value === undefined) return side === ">" ? TRUE : FALSE;
+    if (index === key.length - 1) return compare(index, side === ">" ? ">=" : "<", value);
+    const further = anyOf([compare(index, side, value), beyond(key, index + 1, side)]);
+    return allOf([compare(index, `${side}=`, value), further]);
+  }
+
+  // What both ends share is an equality, which lets DuckDB skip blocks by the columns after it.
+  const { from, to } = range;
+  let shared = 0;
+  while (from?.[shared] !== undefined && from[shared] === to?.[shared]) shared++;
+  return allOf([
+    ...(from?.slice(0, shared).map((value, index) => compare(index, "=", value)) ?? []),
+    ...(from ? [beyond(from, shared, ">")] : []),
+    ...(to ? [beyond(to, shared, "<")] : []),
+  ]);
+}

@@ -1,0 +1,90 @@
+import { sql } from "kysely";
+import type { Value } from "@/lib/columns/print";
+import type { Dialect, Sql } from "../dialect";
+import type { Session } from "../store";
+
+/** Seconds from the year 0 to 1970. Counting from there, whole division never meets a negative number. */
+export const EPOCH_SECONDS = 62_167_219_200;
+
+/** Some rows of one table: `from` holds all from FROM to LIMIT, and `order` names the sort's columns. */
+export interface Selected {
+  values: Sql[];
+  from: Sql;
+  order: Sql[];
+  descending: boolean;
+}
+
+/** How reading rows differs between the databases. */
+export interface QueryDialect {
+  /** Rows lie in the order of their key, so a range of them costs only its own length. */
+  keepsOrder: boolean;
+  /** The number of the run of `seconds` that holds a time, after `shift` is added. The year 0 is the start. */
+  slot(time: Sql, shift: number, seconds: number): Sql;
+  /** Text that matches a pattern with wildcards, whose escape character is `!`, in any letter case. */
+  like(text: Sql, pattern: string): Sql;
+  readValues(session: Session, selected: Selected): Promise<Value[][]>;
+}
+
+const number = (value: number): Sql => sql.lit(value);
+
+function foldedLike(text: Sql, pattern: string, fold = (value: Sql): Sql => sql`LOWER(${value})`): Sql {
+  // DuckDB has faster ways for a pattern without ESCAPE. MySQL would then take a backslash for one.
+  return sql`${fold(text)} LIKE ${fold(sql.val(pattern))}${/[!\\]/.test(pattern) ? sql` ESCAPE '!'` : sql``}`;
+}
+
+/** DuckDB's driver is slow to hand over single values, so it sends many rows as one. */
+export function aggregated(
+  { values, from, order, descending }: Selected,
+  combine: (values: Sql[], order: Sql) => Sql,
+): Sql {
+  const named = (list: Sql[], prefix: string): Sql[] =>
+    list.map((value, index) => sql`${value} AS ${sql.raw(prefix + index)}`);
+  const sorted = order.map((_, index) => sql.raw(`_k${index} ${descending ? "DESC" : "ASC"}`));
+  const combined = combine(
+    values.map((_, index) => sql.raw(`_v${index}`)),
+    sql`ORDER BY ${sql.join(sorted)}`,
+  );
+  return sql`SELECT ${combined} AS text, COUNT(*) AS size FROM (SELECT ${sql.join([...named(values, "_v"), ...named(order, "_k")])} ${from})`;
+}
+
+const duckdb: QueryDialect = {
+  keepsOrder: false,
+  slot: (time, shift, seconds) =>
+    sql`(epoch_us(${time}) + ${sql.raw(`${EPOCH_SECONDS + shift}000000`)}) // ${number(seconds * 1e6)}`,
+  like: foldedLike,
+  async readValues(session, selected) {
+    const query = aggregated(selected, (values, order) => {
+      const texts = values.map((value) => sql`CAST(${value} AS VARCHAR)`);
+      return sql`string_agg(to_json([${sql.join(texts)}]), ',' ${order})`;
+    });
+    const [row] = await session.rows(query as Sql<{ text: string | null }>);
+    return JSON.parse(`[${row?.text ?? ""}]`) as Value[][];
+  },
+};
+
+/** Letters that have a form outside ASCII. İ and the Kelvin sign become i and k. */
+const FOLDS_BEYOND_ASCII = /[ik]|(?![a-z])\p{Changes_When_Casemapped}/giu;
+
+const mysql: QueryDialect = {
+  keepsOrder: true,
+  slot: (time, shift, seconds) =>
+    sql`(TO_SECONDS(${time})${shift ? sql` + ${number(shift)}` : sql``}) DIV ${number(seconds)}`,
+  like(text, pattern) {
+    // Lowering single bytes is twice as fast, and rules out most rows before the exact test.
+    const rough = pattern.replace(FOLDS_BEYOND_ASCII, "%");
+    const bytes = (value: Sql): Sql => sql`LOWER(CONVERT(CAST(${value} AS BINARY) USING latin1)) COLLATE latin1_bin`;
+    if (rough === pattern) return foldedLike(text, pattern, bytes);
+    const exact = foldedLike(text, pattern);
+    return rough.replaceAll("%", "").length < 2 || rough.split("%").length > 6
+      ? exact
+      : sql`(${foldedLike(text, rough, bytes)} AND ${exact})`;
+  },
+  async readValues(session, { values, from }) {
+    const named = values.map((value, index) => sql`${value} AS ${sql.raw(`_v${index}`)}`);
+    return (await session.rows(sql<Record<string, Value>>`SELECT ${sql.join(named)} ${from}`)).map(Object.values);
+  },
+};
+
+export function queryDialect({ name }: Dialect): QueryDialect {
+  return { duckdb, mysql }[name];
+}

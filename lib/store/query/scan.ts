@@ -1,0 +1,103 @@
+import { sql } from "kysely";
+import type { Value } from "@/lib/columns/print";
+import { BUCKET_ROWS, type BucketCounts, orderClock, rowBucket } from "@/lib/datasets/layout";
+import type { Field } from "@/lib/explore/columns";
+import type { Filter } from "@/lib/explore/filter/bind";
+import type { Key, KeyRange } from "@/lib/explore/key";
+import { microsOf } from "@/lib/explore/period";
+import { shardTable } from "../dataset-state";
+import type { Sql } from "../dialect";
+import type { Snapshot } from "../snapshot";
+import type { Session } from "../store";
+import { allOf, anyOf, filterSql, keyColumns, rangeSql, valueOf } from "./conditions";
+import { EPOCH_SECONDS, queryDialect, type Selected } from "./dialect";
+
+/** The visible rows of one shard that match a filter and lie in any of some ranges, which are in order. */
+export interface Scan {
+  snapshot: Snapshot;
+  filter: Filter | null;
+  month: string;
+  ranges: Array<Partial<KeyRange>>;
+}
+
+export interface Window {
+  descending: boolean;
+  /** Without one, all the rows. */
+  limit?: { skip: number; take: number };
+}
+
+export function fromWhere({ dialect }: Session, { snapshot, filter, month, ranges }: Scan): Sql {
+  // No row between two ranges matches, and only an ordered table gains by leaving those rows out.
+  const read = queryDialect(dialect).keepsOrder ? ranges : [{ from: ranges[0]?.from, to: ranges.at(-1)?.to }];
+  const conditions = [
+    ...(filter ? [filterSql(dialect, snapshot, filter)] : []),
+    anyOf(read.map((range) => rangeSql(snapshot.layout, range))),
+    snapshot.visible,
+  ];
+  return sql`FROM ${sql.id(shardTable(snapshot.state.name, month))} WHERE ${allOf(conditions)}`;
+}
+
+export function select(session: Session, scan: Scan, values: Sql[], { descending, limit }: Window): Selected {
+  const order = keyColumns(scan.snapshot.layout);
+  const sorted = sql`ORDER BY ${sql.join(order.map((column) => sql`${column} ${sql.raw(descending ? "DESC" : "ASC")}`))}`;
+  const cut = limit ? sql`LIMIT ${sql.lit(limit.take)} OFFSET ${sql.lit(limit.skip)}` : sql``;
+  const needsSort = limit !== undefined || queryDialect(session.dialect).keepsOrder;
+  return { values, from: sql`${fromWhere(session, scan)} ${needsSort ? sorted : sql``} ${cut}`, order, descending };
+}
+
+/** Values as the database spells them. */
+export function readRows(session: Session, scan: Scan, fields: readonly Field[], window: Window): Promise<Value[][]> {
+  const values = fields.map((field) => valueOf(scan.snapshot, field));
+  return queryDialect(session.dialect).readValues(session, select(session, scan, values, window));
+}
+
+export async function countRows(session: Session, scan: Scan): Promise<number> {
+  const [row] = await session.rows(sql<{ size: string }>`SELECT COUNT(*) AS size ${fromWhere(session, scan)}`);
+  return Number(row!.size);
+}
+
+/** The number of a row's run of `seconds`, as `hourOf` numbers hours. */
+export function slotSql({ dialect }: Session, { layout }: Snapshot, seconds: number): Sql {
+  const slot = queryDialect(dialect).slot(sql.id(layout.time!), orderClock(layout).hourShift, seconds);
+  return sql`${slot} - ${sql.lit(EPOCH_SECONDS / seconds)}`;
+}
+
+/** Counts by bucket or, in a dataset with time, by runs of `seconds` that divide an hour. */
+export async function countBySlot(session: Session, scan: Scan, seconds: number): Promise<BucketCounts> {
+  const { snapshot } = scan;
+  const slot =
+    snapshot.layout.time === null
+      ? sql`_import * ${sql.lit(rowBucket(1, 0))} + FLOOR(_row / ${sql.raw(`${BUCKET_ROWS}e0`)})`
+      : slotSql(session, snapshot, seconds);
+  const rows = await session.rows(
+    sql<{
+      slot: string;
+      size: string;
+    }>`SELECT ${slot} AS slot, COUNT(*) AS size ${fromWhere(session, scan)} GROUP BY 1`,
+  );
+  return rows.map((row): [number, number] => [Number(row.slot), Number(row.size)]).sort(([a], [b]) => a - b);
+}
+
+/** The keys of the rows at offsets `step`, twice `step`, and so on, in a scan of one range. */
+export async function everyNthKey(session: Session, scan: Scan, step: number): Promise<Key[]> {
+  const { layout } = scan.snapshot;
+  const dialect = queryDialect(session.dialect);
+  const columns = keyColumns(layout);
+  const keyOf = (row: Value[]): Key =>
+    row.map((value, index) => (index === 0 && layout.time !== null ? microsOf(String(value)) : BigInt(value!)));
+
+  if (!dialect.keepsOrder) {
+    const from = sql`${fromWhere(session, scan)}
+      QUALIFY (row_number() OVER (ORDER BY ${sql.join(columns)}) - 1) % ${sql.lit(step)} = 0`;
+    const rows = await dialect.readValues(session, { values: columns, from, order: columns, descending: false });
+    return rows.slice(1).map(keyOf);
+  }
+  const keys: Key[] = [];
+  for (;;) {
+    const rest = { ...scan, ranges: [{ from: keys.at(-1) ?? scan.ranges[0]?.from, to: scan.ranges[0]?.to }] };
+    const window = { descending: false, limit: { skip: step, take: 1 } };
+    const [row] = await dialect.readValues(session, select(session, rest, columns, window));
+    if (!row) return keys;
+    keys.push(keyOf(row));
+  }
+}
