@@ -6,7 +6,6 @@ const ID_DIGITS = 11;
 const SPACED_ID_DIGITS = 9;
 /** Enough to print any double exactly. */
 const FLOAT_DIGITS = 17;
-const FLOAT_POWER = 300;
 const INTEGER_DIGITS = 19;
 
 function decimal(whole: number, scale: number): ValueType {
@@ -22,8 +21,8 @@ export function isIdentifier(stats: NumberStats): boolean {
 
 /** The type that holds all of a new column's numbers, if there is one. With `exact`, it is not a float. */
 export function guessNumberType(stats: NumberStats, exact: boolean): ValueType | undefined {
-  const floats = stats.significant <= FLOAT_DIGITS && stats.whole <= FLOAT_POWER && stats.scale <= FLOAT_POWER;
-  if (stats.exponents > 0 && floats && !stats.beyondFloat && !exact) return { type: "float" };
+  const floats = stats.significant <= FLOAT_DIGITS && !stats.beyondFloat;
+  if (stats.exponents > 0 && floats && !exact) return { type: "float" };
   if (stats.rounded) return undefined;
   if (stats.scale === 0 && !stats.beyond64Bits) return { type: "integer" };
   if (stats.whole + stats.neededScale > MAX_PRECISION) return undefined;

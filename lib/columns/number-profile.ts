@@ -49,6 +49,7 @@ export class NumberStats {
     if (number.group !== 0 && number.group !== COMMA) this.spaced++;
     if (number.exponent === "none") this.beyondFloat ||= whole > FLOAT_WHOLE_DIGITS;
     else this.rounded ||= number.rounded;
+    this.beyondFloat ||= !number.fitsFloatRange;
     if (whole > 18 && !number.fits64Bits) this.beyond64Bits = true;
     if (number.currency !== "") this.currencies.add(number.currency);
   }

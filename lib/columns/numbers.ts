@@ -6,6 +6,7 @@ export type DecimalMark = "." | ",";
 export const MAX_PRECISION = 38;
 /** A double holds any whole number of this many digits. */
 export const FLOAT_WHOLE_DIGITS = 15;
+const SMALLEST_FLOAT = 2.2250738585072014e-308;
 const MAX_LENGTH = 100;
 const APOSTROPHE = 39;
 const PHONE_DIGITS = 7;
@@ -71,6 +72,13 @@ export class NumberParts {
   get fits64Bits(): boolean {
     if (this.whole !== 19) return this.whole < 19;
     return this.digitText().padEnd(19, "0").slice(0, 19) <= `922337203685477580${this.negative ? 8 : 7}`;
+  }
+
+  /** Within the range in which a double keeps all its digits. */
+  get fitsFloatRange(): boolean {
+    if (this.count === 0 || Math.abs(this.point) < 300) return true;
+    const size = Math.abs(this.toFloat());
+    return size >= SMALLEST_FLOAT && size < Infinity;
   }
 
   toFloat(): number {

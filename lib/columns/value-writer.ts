@@ -25,7 +25,6 @@ export type Outcome = typeof WRITTEN | typeof EMPTY | typeof UNFIT;
 
 /** Room for any value but text, and for the separator after it. */
 const VALUE_BYTES = 48;
-const SMALLEST_FLOAT = 2.2250738585072014e-308;
 
 /** Converts cells to one column's type, and writes them as both databases load them. */
 export class ValueWriter {
@@ -104,9 +103,8 @@ export class ValueWriter {
     if (number.currency !== "" && number.currency !== spelling.currency) return false;
     if (this.type === "float") {
       if (number.exponent === "none" && number.whole > this.maxWhole && spelling.refuses) return false;
-      const value = number.toFloat();
-      if (!Number.isFinite(value) || (number.count > 0 && Math.abs(value) < SMALLEST_FLOAT)) return false;
-      out.text(String(value));
+      if (!number.fitsFloatRange) return false;
+      out.text(String(number.toFloat()));
       return true;
     }
     if (number.neededScale > this.maxScale || number.rounded) return false;
