@@ -5,14 +5,14 @@ import { printValue } from "@/lib/columns/print";
 import { canWriteLines, readLines, type SteadyZone } from "@/lib/store/query/lines";
 import { readRows } from "@/lib/store/query/scan";
 import { tallyOf } from "../counting";
-import { nothingToExport, sheetTooLong } from "../errors";
+import { nothingToExport } from "../errors";
 import { orderedSchema } from "../pages";
 import { wholeSeconds } from "../period";
 import type { Slice } from "../plan";
 import { defaultOrder, printRows, scanOf, windowOf } from "../read-range";
 import { readInLane } from "../reading-room";
 import { select, type Selection } from "../selection";
-import { type Cell, exportFormats, MAX_SHEET_ROWS, type Order } from "../types";
+import { type Cell, exportFormats, type Order } from "../types";
 import { type Batch, readBatches } from "./batches";
 import { csvFormat, jsonLinesFormat, type LineFormat, writeLines } from "./lines";
 
@@ -95,8 +95,8 @@ async function contentOf(
   const order = asked.order ?? defaultOrder(selection);
   const tally = await tallyOf(selection);
   if (format === "xlsx") {
-    if (tally.total > MAX_SHEET_ROWS) throw sheetTooLong(tally.total);
-    const { writeWorkbook } = await import("./workbook");
+    const { assertFitsSheet, writeWorkbook } = await import("./workbook");
+    await assertFitsSheet(selection, tally.total);
     return writeWorkbook(
       columns,
       readBatches(selection, tally, order, (each, slice) => readCells(each, slice, order)),

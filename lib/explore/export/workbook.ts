@@ -1,7 +1,11 @@
 import { writeXlsxStream } from "hucre/xlsx";
+import { longestTexts } from "@/lib/store/query/scan";
 import type { Field } from "../columns";
-import { cellTooLong } from "../errors";
-import type { Cell } from "../types";
+import { scansOf } from "../counting";
+import { cellTooLong, sheetTooLong } from "../errors";
+import { fromEachShard, readInLane } from "../reading-room";
+import type { Selection } from "../selection";
+import { type Cell, MAX_SHEET_ROWS } from "../types";
 
 const MAX_CELL_LENGTH = 32_767;
 /** Excel keeps this many digits of a number, and turns the rest into zeros. */
@@ -20,6 +24,7 @@ function numberFormat(field: Field): string | undefined {
 function sheetValue({ name, type }: Field, value: Cell): Cell | Date {
   if (typeof value !== "string") return value;
   if (type === "text") {
+    // Excel counts an emoji twice, which the databases do not.
     if (value.length > MAX_CELL_LENGTH) throw cellTooLong(name, MAX_CELL_LENGTH);
     return value;
   }
@@ -31,6 +36,18 @@ function sheetValue({ name, type }: Field, value: Cell): Cell | Date {
   if (value < FIRST_DAY || /\.\d{6}/.test(value)) return value;
   // A sheet has no zones: it shows what the dataset's clocks showed.
   return new Date(type === "date" ? value : value.replace(/(Z|[+-][\d:]+)$/, "Z"));
+}
+
+/** Once the download has begun, it can only be broken off, with no word of why. */
+export async function assertFitsSheet(selection: Selection, total: number): Promise<void> {
+  if (total > MAX_SHEET_ROWS) throw sheetTooLong(total);
+  const texts = selection.snapshot.layout.columns.filter(({ type }) => type === "text");
+  if (texts.length === 0) return;
+  const tooLong = await fromEachShard(scansOf(selection), async (scan) => {
+    const lengths = await readInLane(selection, "export", (session) => longestTexts(session, scan, texts));
+    return texts.filter((_, index) => lengths[index]! > MAX_CELL_LENGTH);
+  });
+  if (tooLong[0]) throw cellTooLong(tooLong[0].name, MAX_CELL_LENGTH);
 }
 
 export function writeWorkbook(fields: readonly Field[], batches: AsyncIterable<Cell[][]>): ReadableStream<Uint8Array> {

@@ -56,6 +56,15 @@ export async function countRows(session: Session, scan: Scan): Promise<number> {
   return Number(row!.size);
 }
 
+/** The characters in the longest value of each of some text columns. */
+export async function longestTexts(session: Session, scan: Scan, fields: readonly Field[]): Promise<number[]> {
+  const lengths = fields.map(
+    (field, index) => sql`MAX(CHAR_LENGTH(${valueOf(scan.snapshot, field)})) AS ${sql.raw(`_v${index}`)}`,
+  );
+  const [row] = await session.rows(sql<object>`SELECT ${sql.join(lengths)} ${fromWhere(session, scan)}`);
+  return Object.values(row!).map(Number);
+}
+
 /** The number of a row's run of `seconds`, as `hourOf` numbers hours. */
 export function slotSql({ dialect }: Session, { layout }: Snapshot, seconds: number): Sql {
   const slot = queryDialect(dialect).slot(sql.id(layout.time!), orderClock(layout).hourShift, seconds);

@@ -15,7 +15,9 @@ interface Node {
   type?: unknown;
   function_name?: string;
   function?: Node;
-  qualified_name?: { path?: string[] };
+  catalog_name?: string;
+  schema_name?: string;
+  table_name?: string;
   cte_map?: { map?: Array<{ key: string }> };
 }
 
@@ -48,13 +50,13 @@ async function check(session: Session, { text, views }: UserStatement): Promise<
     ...ownNames.filter((name) => !taken.has(name) && !/[./\\:]/.test(name)),
   ]);
 
-  for (const { type, function_name: called, function: source, qualified_name: name } of nodes) {
+  for (const { type, function_name: called, function: source, ...name } of nodes) {
     if (typeof type === "string" && type.endsWith("_NODE") && !READING_NODES.test(type)) throw notOneSelect();
     if (type === "SHOW_REF") throw notOneSelect();
     if (type === "TABLE_FUNCTION" && !TABLE_FUNCTIONS.test(source?.function_name ?? ""))
       throw notAllowed(`${source?.function_name}()`);
     if (called !== undefined && REFUSED_FUNCTIONS.test(called)) throw notAllowed(`${called}()`);
-    const table = name?.path?.join(".") ?? "";
+    const table = [name.catalog_name, name.schema_name, name.table_name].filter(Boolean).join(".");
     if (type === "BASE_TABLE" && !readable.has(fold(table))) throw notAView(table, views);
   }
 }

@@ -1,0 +1,143 @@
+"use client";
+
+import { Calendar, ChevronDown, ChevronRight, Clock, Hash, ToggleLeft, Type } from "lucide-react";
+import { useTranslations } from "next-intl";
+import { memo, useState, type ReactNode } from "react";
+import { useApi } from "@/components/api";
+import { useHasRole } from "@/components/shell/caller";
+import { Button } from "@/components/ui/button";
+import { cn } from "@/components/ui/cn";
+import { Count, useFormat } from "@/components/ui/format";
+import { Input } from "@/components/ui/input";
+import { ErrorNotice } from "@/components/ui/notice";
+import { SkeletonRows } from "@/components/ui/skeleton";
+import type { Field } from "@/lib/explore/columns";
+import { IndexSwitch } from "./index-switch";
+import { useScope } from "./scope";
+import { useUrlState } from "./url-state";
+import { heldAnswer } from "./use-counts";
+import { cellText, Empty, NarrowButtons } from "./value";
+
+const FEW_COLUMNS = 12;
+const [FIRST_VALUES, MORE_VALUES] = [8, 50];
+const icons = {
+  text: Type,
+  integer: Hash,
+  decimal: Hash,
+  float: Hash,
+  boolean: ToggleLeft,
+  date: Calendar,
+  timestamp: Clock,
+};
+
+export function Facets({ indexed }: { indexed: string[] | null }): ReactNode {
+  const t = useTranslations("explore.facets");
+  const { columns, time } = useScope().outline;
+  const [{ facets }, setUrl] = useUrlState();
+  const mayIndex = useHasRole("admin") && indexed !== null;
+  const [search, setSearch] = useState("");
+  const [unfolded, setUnfolded] = useState(false);
+  const listed = columns.filter(({ name }) => name !== time && name.toLowerCase().includes(search.toLowerCase()));
+  const toggle = (name: string): void => {
+    const next = facets.includes(name) ? facets.filter((each) => each !== name) : [...facets, name];
+    void setUrl({ facets: next }, { history: "replace" });
+  };
+  return (
+    <section
+      aria-label={t("title")}
+      className="flex shrink-0 flex-col overflow-hidden rounded-lg border bg-surface shadow-card lg:w-56"
+    >
+      <h2 className="flex h-11 shrink-0 items-center px-3 font-semibold max-lg:hidden">{t("title")}</h2>
+      <Button
+        variant="ghost"
+        aria-expanded={unfolded}
+        className="h-9 justify-between text-ink -outline-offset-2 lg:hidden"
+        onClick={() => setUnfolded(!unfolded)}
+      >
+        {t("title")}
+        <ChevronDown className={cn(unfolded && "rotate-180")} />
+      </Button>
+      <div className={cn("relative overflow-y-auto px-1.5 pb-1.5 max-lg:max-h-96", !unfolded && "max-lg:hidden")}>
+        {columns.length > FEW_COLUMNS && (
+          <Input
+            type="search"
+            aria-label={t("find")}
+            placeholder={t("find")}
+            className="mb-1 h-7 text-xs"
+            value={search}
+            onChange={(event) => setSearch(event.target.value)}
+          />
+        )}
+        {listed.map((column) => {
+          const [isOpen, Icon] = [facets.includes(column.name), icons[column.type]];
+          return (
+            <div key={column.name}>
+              <button
+                type="button"
+                aria-expanded={isOpen}
+                className="flex h-7 w-full items-center gap-2 rounded-md px-1.5 -outline-offset-2 hover:bg-sunken aria-expanded:font-medium"
+                onClick={() => toggle(column.name)}
+              >
+                <Icon className="size-3.5 text-muted" />
+                <span className="grow truncate text-left">{column.name}</span>
+                <ChevronRight className={cn("size-3.5 text-muted", isOpen && "rotate-90")} />
+              </button>
+              {isOpen && <Values column={column} />}
+              {isOpen && mayIndex && <IndexSwitch column={column.name} isIndexed={indexed.includes(column.name)} />}
+            </div>
+          );
+        })}
+      </div>
+    </section>
+  );
+}
+
+const Values = memo(function Values({ column }: { column: Field }): ReactNode {
+  const t = useTranslations("explore.facets");
+  const format = useFormat();
+  const { selection, narrow } = useScope();
+  const [showsMore, setShowsMore] = useState(false);
+  const { data, error, isPlaceholderData, refetch } = useApi(
+    "GET /datasets/:dataset/facet",
+    { ...selection, column: column.name, limit: MORE_VALUES },
+    heldAnswer,
+  );
+  if (error) return <ErrorNotice error={error} onRetry={refetch} className="my-1 flex-col text-xs" />;
+  if (!data) return <SkeletonRows rows={3} className="gap-2 p-2" />;
+  if (data.values.length === 0) return <p className="px-2 py-1 text-xs text-muted">{t("none")}</p>;
+  return (
+    <div aria-busy={isPlaceholderData} className="mb-2 text-xs aria-busy:animate-pulse">
+      <ul aria-label={t("values", { column: column.name })} className="flex flex-col gap-px">
+        {data.values.slice(0, showsMore ? undefined : FIRST_VALUES).map(({ value, rows }) => (
+          <li key={String(value ?? "")} className="group relative">
+            <span
+              className="absolute inset-y-0 left-0 rounded-sm bg-accent-soft"
+              style={{ width: `${(rows / data.total) * 100}%` }}
+            />
+            <button
+              type="button"
+              title={`${cellText(value, column.type).slice(0, 300)} · ${format.percent(rows / data.total)}`}
+              className="relative flex h-6 w-full items-center gap-2 rounded-sm px-1.5 -outline-offset-2 hover:bg-ink/5"
+              onClick={() => narrow(column.name, value, true)}
+            >
+              <span className="grow truncate text-left font-mono">
+                {value === null ? <Empty /> : cellText(value, column.type).slice(0, 100)}
+              </span>
+              <Count value={rows} className="text-muted" />
+            </button>
+            <NarrowButtons
+              column={column.name}
+              value={value}
+              className="absolute -top-px right-0 hidden group-focus-within:flex group-hover:flex"
+            />
+          </li>
+        ))}
+      </ul>
+      {data.values.length > FIRST_VALUES && (
+        <Button variant="ghost" size="sm" className="h-6 font-normal" onClick={() => setShowsMore(!showsMore)}>
+          {showsMore ? t("fewer") : t(data.more ? "top" : "all", { count: data.values.length })}
+        </Button>
+      )}
+    </div>
+  );
+});

@@ -1,0 +1,142 @@
+"use client";
+
+import { ArrowDownWideNarrow, ArrowUpNarrowWide, SearchX } from "lucide-react";
+import { useTranslations } from "next-intl";
+import { useState, type ReactNode } from "react";
+import { useApi } from "@/components/api";
+import { Button } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { ErrorNotice } from "@/components/ui/notice";
+import { Pagination } from "@/components/ui/pagination";
+import { Skeleton, SkeletonRows } from "@/components/ui/skeleton";
+import { MAX_PAGE_SIZE, type Row } from "@/lib/explore/types";
+import { ColumnChooser } from "./column-chooser";
+import { JumpToMoment } from "./jump-to-moment";
+import { RowPanel } from "./row-panel";
+import { RowTable } from "./row-table";
+import { useScope } from "./scope";
+import { fromTheTop, useUrlState } from "./url-state";
+import { heldAnswer, useCounts } from "./use-counts";
+import { useKeys } from "./use-keys";
+import { rowId } from "./value";
+
+const ROWS = "GET /datasets/:dataset/rows";
+const NO_ROWS: Row[] = [];
+
+interface RowsViewProps {
+  sought: Map<string, string[]>;
+  /** Already on show above. */
+  countError: unknown;
+}
+
+export function RowsView({ sought, countError }: RowsViewProps): ReactNode {
+  const t = useTranslations("explore.rows");
+  const { outline, selection } = useScope();
+  const [url, setUrl] = useUrlState();
+  const hasTime = outline.time !== null;
+  const order = url.order ?? (hasTime ? "desc" : "asc");
+  const [page, size] = [Math.max(url.page, 1), Math.min(Math.max(url.size, 1), MAX_PAGE_SIZE)];
+  const request = { ...selection, order, size, total: "ifReady" as const };
+  const query = useApi(ROWS, { ...request, page }, heldAnswer);
+  const current = query.isPlaceholderData ? undefined : query.data;
+  const total = useCounts().total ?? current?.total ?? undefined;
+  // The next page is fetched while this one is read.
+  useApi(
+    ROWS,
+    { ...request, page: page + 1 },
+    { ...heldAnswer, enabled: Boolean(current) && page * size < (total ?? 0) },
+  );
+
+  const rows = query.data?.rows ?? NO_ROWS;
+  const top = (page - 1) * size;
+  const listing = JSON.stringify([selection, order]);
+  /** The row that the keys have reached, as an offset among all matches. */
+  const [cursor, setCursor] = useState({ listing, offset: -1 });
+  const opened = url.row === null ? -1 : rows.findIndex((row) => rowId(row) === url.row);
+  const reached = cursor.listing === listing && current?.rows[cursor.offset - top] ? cursor.offset - top : -1;
+  const marked = opened >= 0 ? opened : reached;
+
+  function goTo(offset: number): void {
+    if (offset < 0 || offset >= (total ?? top + rows.length)) return;
+    const row = current?.rows[offset - top];
+    setCursor({ listing, offset });
+    if (!row) void setUrl({ page: Math.floor(offset / size) + 1, row: null });
+    else if (opened >= 0) void setUrl({ row: rowId(row) }, { history: "replace" });
+  }
+
+  function open(index: number | null): void {
+    const row = index === null ? undefined : rows[index];
+    setCursor({ listing, offset: top + (index ?? marked) });
+    void setUrl({ row: row ? rowId(row) : null }, { history: row && opened < 0 ? "push" : "replace" });
+  }
+
+  useKeys({
+    j: () => current && goTo(top + marked + 1),
+    k: () => current && goTo(top + marked - 1),
+    Escape: () => opened >= 0 && open(null),
+  });
+
+  function body(): ReactNode {
+    if (query.error) return !countError && <ErrorNotice error={query.error} onRetry={query.refetch} className="m-4" />;
+    if (rows.length === 0) return current ? <NoMatches isPastEnd={page > 1} /> : <SkeletonRows rows={10} />;
+    return <RowTable rows={rows} sought={sought} marked={marked} busy={!current} onOpen={open} />;
+  }
+
+  return (
+    <>
+      <div className="absolute top-1 right-2 flex gap-1 max-sm:[&_span]:sr-only">
+        {hasTime && (
+          <JumpToMoment order={order} onFound={(offset) => goTo(Math.min(offset, (total ?? Infinity) - 1))} />
+        )}
+        <Button
+          variant="ghost"
+          size="sm"
+          onClick={() => setUrl({ order: order === "desc" ? "asc" : "desc", ...fromTheTop })}
+        >
+          {order === "desc" ? <ArrowDownWideNarrow /> : <ArrowUpNarrowWide />}
+          <span>{t(`${hasTime ? "timeOrder" : "fileOrder"}.${order}`)}</span>
+        </Button>
+        <ColumnChooser />
+      </div>
+      <div className="flex min-h-0 grow">
+        <div className="flex min-w-0 grow flex-col">{body()}</div>
+        {rows[opened] && (
+          <RowPanel row={rows[opened]} sought={sought} order={order} size={size} onClose={() => open(null)} />
+        )}
+      </div>
+      <footer className="shrink-0 border-t px-4 py-1.5">
+        {total === undefined ? (
+          <Skeleton className={countError ? "invisible h-7" : "my-1.5 w-40"} />
+        ) : (
+          <Pagination
+            page={page}
+            size={size}
+            total={total}
+            onPageChange={(next) => setUrl({ page: next, row: null })}
+            onSizeChange={(next) => setUrl({ size: next, page: Math.floor(top / next) + 1 })}
+          />
+        )}
+      </footer>
+    </>
+  );
+}
+
+function NoMatches({ isPastEnd }: { isPastEnd: boolean }): ReactNode {
+  const t = useTranslations("explore.rows");
+  const { selection, setUrl } = useScope();
+  if (isPastEnd) {
+    return (
+      <EmptyState icon={<SearchX />} title={t("pastEnd")}>
+        <Button onClick={() => setUrl(fromTheTop)}>{t("firstPage")}</Button>
+      </EmptyState>
+    );
+  }
+  return (
+    <EmptyState icon={<SearchX />} title={t("none")} description={selection.where && t("noneHint")}>
+      {(selection.from || selection.to) && (
+        <Button onClick={() => setUrl({ range: "all", from: null, to: null })}>{t("allTime")}</Button>
+      )}
+      {selection.where && <Button onClick={() => setUrl({ where: null })}>{t("clearFilter")}</Button>}
+    </EmptyState>
+  );
+}

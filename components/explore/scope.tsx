@@ -1,0 +1,78 @@
+"use client";
+
+import { createContext, useContext, useMemo, useState, type ReactNode } from "react";
+import { narrowFilter } from "@/lib/explore/filter/edit";
+import type { Cell, Outline } from "@/lib/explore/types";
+import { fromTheTop, presetMinutes, useUrlState, type SetUrl } from "./url-state";
+
+/** Which rows are meant, as the API takes it. */
+export interface Selection {
+  dataset: string;
+  from?: string;
+  to?: string;
+  where?: string;
+  import?: number;
+  at: number;
+  /** Sent only so that answers from before an undo are not taken from the cache. */
+  epoch: number;
+}
+
+/** What every part of the explorer shares. It stays the same while pages turn. */
+interface Scope {
+  /** The dataset as it was when this search began. */
+  outline: Outline;
+  selection: Selection;
+  /** Nobody chose a range, so it is the six months that the explorer opens on. */
+  isOpening: boolean;
+  setUrl: SetUrl;
+  narrow(column: string, value: Cell, include: boolean): void;
+  /** Takes in what has been published since. */
+  refresh(): void;
+}
+
+const ScopeContext = createContext<Scope | null>(null);
+
+export function useScope(): Scope {
+  const scope = useContext(ScopeContext);
+  if (!scope) throw new Error("useScope works only inside the explorer");
+  return scope;
+}
+
+/** Holds a search at one publish number, so that an import does not shift the pages under the reader. */
+export function ScopeProvider({ latest, children }: { latest: Outline; children: ReactNode }): ReactNode {
+  const [url, setUrl] = useUrlState();
+  const [refreshes, setRefreshes] = useState(0);
+  const search = { where: url.where, from: url.from, to: url.to, range: url.range, importId: url.import };
+  const key = JSON.stringify([search, refreshes, latest.epoch]);
+  const hold = () => ({ ...search, key, outline: latest, nowMs: Date.now() });
+  const [held, setHeld] = useState(hold);
+  if (held.key !== key) setHeld(hold);
+
+  const scope = useMemo((): Scope => {
+    const { where, from, to, range, importId, outline, nowMs } = held;
+    const isOpening = outline.opening !== null && !from && !to && !range && importId === null;
+    const since = range && range !== "all" && new Date(nowMs - presetMinutes[range] * 60_000);
+    const start = since ? `${since.toISOString().slice(0, 19)}Z` : isOpening ? outline.opening?.from : from;
+    const bounds = outline.time === null ? {} : { from: start || undefined, to: to || undefined };
+    return {
+      outline,
+      selection: {
+        dataset: outline.dataset,
+        ...bounds,
+        where: where || undefined,
+        import: importId ?? undefined,
+        at: outline.publish,
+        epoch: outline.epoch,
+      },
+      isOpening,
+      setUrl,
+      narrow(column, value, include) {
+        const choice = { column, value: value === null ? null : String(value), include };
+        void setUrl({ where: narrowFilter(where, outline.columns, choice), ...fromTheTop });
+      },
+      refresh: () => setRefreshes((count) => count + 1),
+    };
+  }, [held, setUrl]);
+
+  return <ScopeContext value={scope}>{children}</ScopeContext>;
+}

@@ -1,0 +1,95 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { Bar, BarChart, CartesianGrid, Legend, Line, LineChart, Tooltip, XAxis, YAxis } from "recharts";
+import { chartAxis, chartColor, chartGrid, chartTooltip } from "@/components/ui/chart";
+import { useFormat } from "@/components/ui/format";
+import { isNumeric } from "@/lib/columns/types";
+import type { Summary } from "@/lib/explore/types";
+import { useSummaryLabel } from "./summary-controls";
+import { cellText } from "./value";
+
+const [MAX_BARS, MAX_SERIES] = [12, 6];
+
+interface Point {
+  label: string;
+  values: Map<string, number>;
+}
+
+/** The sorted measure, or the first, over the first group: lines through time, otherwise bars. */
+export function SummaryChart({ summary: { columns, rows, sort } }: { summary: Summary }): ReactNode {
+  const t = useTranslations("explore");
+  const label = useSummaryLabel();
+  const format = useFormat();
+  const groups = columns.filter(({ role }) => role === "group");
+  const axis = groups.find(({ name }) => name.startsWith("time:")) ?? groups[0];
+  const split = groups.find((group) => group !== axis);
+  const numbers = columns.filter(({ role, type }) => role === "measure" && isNumeric(type));
+  const measure = numbers.find(({ name }) => [name, `-${name}`].includes(sort)) ?? numbers[0];
+  if (!axis || !measure) return null;
+
+  const title = label(measure.name, "measure");
+  const points = new Map<string, Point>();
+  const weights = new Map<string, number>();
+  for (const row of rows.filter((each) => each[measure.name] !== null)) {
+    const at = cellText(row[axis.name], axis.type) || t("empty");
+    const name = split ? cellText(row[split.name], split.type) || t("empty") : title;
+    const value = Number(row[measure.name]);
+    points.set(at, { label: at, values: (points.get(at)?.values ?? new Map()).set(name, value) });
+    weights.set(name, (weights.get(name) ?? 0) + Math.abs(value));
+  }
+  const series = [...weights.keys()].sort((a, b) => weights.get(b)! - weights.get(a)!).slice(0, MAX_SERIES);
+  const isTime = axis.name.startsWith("time:");
+  const all = [...points.values()];
+  const data = isTime ? all.sort((a, b) => (a.label < b.label ? -1 : 1)) : all.slice(0, MAX_BARS);
+  const isPartial = data.length < all.length || series.length < weights.size;
+  const stackId = /^(count$|sum:)/.test(measure.name) ? "parts" : undefined;
+
+  const frame = { data, responsive: true, className: "min-h-0 w-full grow", title };
+  const drawn = (name: string) => ({
+    name,
+    dataKey: (point: Point) => point.values.get(name),
+    isAnimationActive: false,
+  });
+  const extras = (
+    <>
+      <Tooltip {...chartTooltip} formatter={(value) => Number(value).toLocaleString()} />
+      {split && <Legend iconSize={8} labelStyle={{ color: "var(--color-muted)" }} itemSorter={null} />}
+    </>
+  );
+  return (
+    <figure className="flex min-w-0 flex-col gap-2 p-4 text-xs max-xl:order-first max-xl:h-56 max-xl:border-b xl:flex-1 xl:border-l">
+      <figcaption className="font-medium">
+        {title} {isPartial && <span className="font-normal text-muted">{t("summary.partial")}</span>}
+      </figcaption>
+      {isTime ? (
+        <LineChart {...frame}>
+          <CartesianGrid {...chartGrid} />
+          <XAxis {...chartAxis} dataKey="label" minTickGap={24} />
+          <YAxis {...chartAxis} width="auto" tickFormatter={format.compact} />
+          {extras}
+          {series.map((name, index) => (
+            <Line key={name} {...drawn(name)} stroke={chartColor(index)} strokeWidth={2} dot={data.length < 32} />
+          ))}
+        </LineChart>
+      ) : (
+        <BarChart {...frame} layout="vertical">
+          <CartesianGrid {...chartGrid} vertical horizontal={false} />
+          <XAxis {...chartAxis} type="number" tickFormatter={format.compact} />
+          <YAxis
+            {...chartAxis}
+            type="category"
+            dataKey="label"
+            width="auto"
+            tickFormatter={(text: string) => (text.length > 20 ? `${text.slice(0, 19)}…` : text)}
+          />
+          {extras}
+          {series.map((name, index) => (
+            <Bar key={name} {...drawn(name)} stackId={stackId} fill={chartColor(index)} maxBarSize={24} />
+          ))}
+        </BarChart>
+      )}
+    </figure>
+  );
+}

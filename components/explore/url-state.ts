@@ -1,0 +1,50 @@
+"use client";
+
+import {
+  parseAsArrayOf,
+  parseAsInteger,
+  parseAsString,
+  parseAsStringLiteral,
+  useQueryStates,
+  type UseQueryStatesReturn,
+} from "nuqs";
+import { orders } from "@/lib/explore/types";
+
+export const presetMinutes = { "15m": 15, "1h": 60, "24h": 1440, "7d": 10_080, "30d": 43_200 } as const;
+export const presets = ["15m", "1h", "24h", "7d", "30d", "all"] as const;
+export type Preset = (typeof presets)[number];
+
+const text = parseAsString.withDefault("");
+const names = parseAsArrayOf(parseAsString);
+
+const parsers = {
+  import: parseAsInteger,
+  where: text,
+  from: text,
+  to: text,
+  range: parseAsStringLiteral(presets),
+  order: parseAsStringLiteral(orders),
+  page: parseAsInteger.withDefault(1),
+  size: parseAsInteger.withDefault(50),
+  /** The row in the side panel, as `import-row`. */
+  row: parseAsString,
+  columns: names,
+  /** Each is `pixels:name`. */
+  widths: names.withDefault([]),
+  facets: names.withDefault([]),
+  view: parseAsStringLiteral(["rows", "summary"]).withDefault("rows"),
+  by: names.withDefault([]),
+  measures: names.withDefault(["count"]),
+  sort: text,
+};
+
+type UrlState = UseQueryStatesReturn<typeof parsers>;
+export type SetUrl = UrlState[1];
+
+/** A change of what is shown starts again at the top. */
+export const fromTheTop = { page: null, row: null };
+
+/** All of the explorer's state. Each change is a step that Back takes back. */
+export function useUrlState(): UrlState {
+  return useQueryStates(parsers, { history: "push" });
+}

@@ -1,0 +1,66 @@
+"use client";
+
+import {
+  columnResizingFeature,
+  columnSizingFeature,
+  functionalUpdate,
+  tableFeatures,
+  useTable,
+  type ColumnDef,
+  type ColumnSizingState,
+  type ReactTable,
+} from "@tanstack/react-table";
+import { debounce } from "nuqs";
+import { useMemo, useState } from "react";
+import type { Field } from "@/lib/explore/columns";
+import type { Row } from "@/lib/explore/types";
+import { useUrlState } from "./url-state";
+import { cellText, rowId } from "./value";
+
+const CHARACTER_PX = 7.25;
+const PADDING_PX = 26;
+const WIDEST_GUESS_PX = 440;
+const SAMPLE_ROWS = 100;
+
+const features = tableFeatures({ columnSizingFeature, columnResizingFeature });
+export type Features = typeof features;
+
+function guessWidth({ name, type }: Field, rows: readonly Row[]): number {
+  const texts = [name, ...rows.slice(0, SAMPLE_ROWS).map((row) => cellText(row[name], type).slice(0, 80))];
+  // A Chinese character is about two Latin ones wide.
+  const characters = Math.max(6, ...texts.map((text) => text.replace(/[\u2e80-\uffef]/g, "..").length));
+  return Math.min(Math.ceil(characters * CHARACTER_PX) + PADDING_PX, WIDEST_GUESS_PX);
+}
+
+/** A column is as wide as the reader dragged it, or else as the widest value seen in it so far. */
+export function useRowTable(fields: readonly Field[], rows: Row[]): ReactTable<Features, Row> {
+  const [{ widths }, setUrl] = useUrlState();
+  const [guessed, setGuessed] = useState({ rows: [] as Row[], fields, widths: new Map<string, number>() });
+  if (guessed.rows !== rows || guessed.fields !== fields) {
+    const widest = (field: Field): number => Math.max(guessed.widths.get(field.name) ?? 0, guessWidth(field, rows));
+    setGuessed({ rows, fields, widths: new Map(fields.map((field) => [field.name, widest(field)])) });
+  }
+  const columns = useMemo(
+    () =>
+      fields.map(({ name }): ColumnDef<Features, Row> => ({ id: name, size: guessed.widths.get(name), minSize: 48 })),
+    [fields, guessed],
+  );
+  const columnSizing = useMemo((): ColumnSizingState => {
+    const pairs = widths.map((entry) => /^(\d{1,4}):(.+)$/.exec(entry)).filter((pair) => pair !== null);
+    return Object.fromEntries(pairs.map(([, pixels, name]) => [name, Number(pixels)]));
+  }, [widths]);
+
+  return useTable({
+    features,
+    columns,
+    data: rows,
+    getRowId: rowId,
+    columnResizeMode: "onChange",
+    state: { columnSizing },
+    onColumnSizingChange(update) {
+      const next = Object.entries(functionalUpdate(update, columnSizing));
+      const entries = next.map(([name, pixels]) => `${Math.max(Math.round(pixels), 0)}:${name}`);
+      void setUrl({ widths: entries }, { history: "replace", limitUrlUpdates: debounce(200) });
+    },
+  });
+}

@@ -1,0 +1,126 @@
+import fs from "node:fs";
+import path from "node:path";
+import { parse } from "csv-parse/sync";
+import { readXlsx } from "hucre/xlsx";
+import { expect, it } from "vitest";
+import { serveCommands } from "@/cli/open-services";
+import { csvFormat, jsonLinesFormat, writeLines } from "@/lib/explore/export/lines";
+import { describeStores } from "../support/stores";
+import { exported, ROWS, seedItems } from "./fixtures";
+
+const EXPORT = "GET /datasets/:dataset/export";
+const awkward = [
+  "=1+1",
+  "+86",
+  "-5",
+  "@a",
+  "\tx",
+  "\rx",
+  "＝x",
+  " a",
+  "a ",
+  "a\t",
+  'a"b',
+  "a,b",
+  "a\nb",
+  "\\",
+  "😀",
+  "007",
+];
+const awkwardFile = awkward
+  .map(
+    (text, n) =>
+      `{"at":"2026-01-01 10:00:00.${String(n * 500).padStart(6, "0")}","=text":${JSON.stringify(text)},"big":-900719925474099.3${n}}\n`,
+  )
+  .join("");
+
+describeStores("export", (m) => {
+  /** What the pages hold, written by the plain writer. */
+  async function fromPages(input, formatOf): Promise<string> {
+    const { columns, rows } = await m.api(ROWS, { ...input, size: 1000 });
+    const format = formatOf(columns);
+    return (
+      format.head +
+      writeLines(
+        format,
+        rows.map((row) => columns.map(({ name }) => row[name])),
+      ).toString()
+    );
+  }
+
+  async function expectSameAsPages(input) {
+    expect(await exported(m, input)).toBe(await fromPages(input, (columns) => csvFormat(columns, false)));
+    expect(await exported(m, { ...input, raw: true })).toBe(
+      await fromPages(input, (columns) => csvFormat(columns, true)),
+    );
+    expect(await exported(m, { ...input, format: "jsonl" })).toBe(await fromPages(input, jsonLinesFormat));
+  }
+
+  it.each(["Asia/Shanghai", "Europe/Berlin"])("holds what the pages hold, in %s", async (zone) => {
+    const { dataset } = await seedItems(m, { zone });
+    await expectSameAsPages({ dataset });
+    await expectSameAsPages({ dataset, order: "asc", where: "-ok:true", from: "2025-10-26 02:10", to: "2026-03" });
+    await expectSameAsPages({ dataset, where: "nowhere" });
+  });
+
+  it("keeps awkward text as text, and every digit", async () => {
+    const dataset = m.newName();
+    await m.load(dataset, awkwardFile, { file: "a.jsonl" });
+    const input = { dataset, order: "asc" };
+    await expectSameAsPages(input);
+
+    const csv = await exported(m, input);
+    expect(csv.startsWith("\uFEFFat,'=text,big\n2026-01-01T10:00:00Z,'=1+1,-900719925474099.300\n")).toBe(true);
+    const texts = (text: string) => parse(text, { bom: true, from: 2, record_delimiter: "\n" }).map((row) => row[1]);
+    expect(texts(csv)).toEqual(awkward.map((text, n) => (n < 7 ? `'${text}` : text)));
+    expect(texts(await exported(m, { ...input, raw: true }))).toEqual(awkward);
+    expect(await exported(m, { ...input, format: "jsonl" })).toContain('"=text":"007","big":-900719925474099.315}\n');
+  });
+
+  it("writes a workbook with numbers, dates on the dataset's clock, and codes as text", async () => {
+    const dataset = m.newName();
+    const file =
+      "at,code,price,big,note\n2026-03-01 09:05:00,007,12.50,1234567890123456.5,=1+1\n2026-03-02 00:00:00,08,,1.5,磁盘\n";
+    await m.load(dataset, file, { zone: "Asia/Shanghai" });
+    const bytes = await (await m.api(EXPORT, { dataset, format: "xlsx", order: "asc" })).arrayBuffer();
+    expect((await readXlsx(new Uint8Array(bytes))).sheets[0]!.rows).toEqual([
+      ["at", "code", "price", "big", "note"],
+      [new Date("2026-03-01T09:05:00Z"), "007", 12.5, "1234567890123456.5", "=1+1"],
+      [new Date("2026-03-02T00:00:00Z"), "08", null, 1.5, "磁盘"],
+    ]);
+  });
+
+  it("ignores an import that publishes meanwhile, and breaks off at an undo", async () => {
+    const dataset = m.newName();
+    const file = (mark: string) =>
+      `at,v\n${Array.from({ length: 12 }, (_, month) => `2025-${month + 1}-01 10:00:00,${mark}\n`).join("")}`;
+    await m.load(dataset, file("old"));
+    const before = await m.api(EXPORT, { dataset, raw: true });
+    const { id } = await m.load(dataset, file("new"));
+    expect((await before.text()).match(/old|new/g)).toEqual(Array(12).fill("old"));
+
+    const broken = await m.api(EXPORT, { dataset });
+    await m.api("POST /imports/:id/undo", { id });
+    await expect(broken.text()).rejects.toMatchObject({ code: "ROWS_CHANGED" });
+  });
+
+  it("leaves no file when it fails midway", async () => {
+    const dataset = m.newName();
+    await m.load(dataset, `n,body\n1,short\n2,${"x".repeat(40_000)}\n3,${"😀".repeat(20_000)}\n`);
+    await expect(m.api(EXPORT, { dataset, format: "xlsx" })).rejects.toMatchObject({ code: "CELL_TOO_LONG" });
+    await serveCommands(m.services);
+    const folder = fs.mkdtempSync(path.join(m.installation.home, "out-"));
+    const failed = await m.installation.run(
+      "export",
+      dataset,
+      "--where",
+      "n:3",
+      "--output",
+      path.join(folder, "a.xlsx"),
+    );
+    expect([failed.status, fs.readdirSync(folder)]).toEqual([1, []]);
+    expect(failed.stderr).toMatch(/broke off|Excel cell/);
+    const done = await m.installation.run("export", dataset, "--output", path.join(folder, "a.jsonl"));
+    expect([done.status, fs.readdirSync(folder)]).toEqual([0, ["a.jsonl"]]);
+  });
+});
