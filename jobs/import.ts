@@ -4,6 +4,7 @@ import { releaseFile } from "@/lib/imports/spool";
 import type { ImportOptions } from "@/lib/imports/types";
 import type { Job, JobContext, JobEnd } from "@/lib/jobs/job";
 import type { Services } from "@/lib/services";
+import { enrichAfterImport } from "./enrich";
 import { queuePurge } from "./purge";
 
 /**
@@ -16,6 +17,7 @@ const afterPublish: Array<(context: JobContext) => Promise<unknown>> = [
     if (replaces) await services.catalog.job.update({ where: { id: replaces }, data: { state: "undone" } });
   },
   async ({ services, job }) => warmPieces(services, job.dataset!, job.id),
+  enrichAfterImport,
 ];
 
 export async function importJob(context: JobContext): Promise<JobEnd> {

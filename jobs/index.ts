@@ -2,6 +2,7 @@ import type { JobRegistry } from "@/lib/jobs/job";
 import { removeIdleUploads } from "@/lib/uploads/uploads";
 import { indexJob } from "./column-index";
 import { dropJob } from "./drop";
+import { enrichJob } from "./enrich";
 import { forgetOldRecords, purgeLeftovers, removeOldFiles } from "./housekeeping";
 import { importJob, tidyAfterImport } from "./import";
 import { purgeJob } from "./purge";
@@ -14,6 +15,7 @@ export const jobs: JobRegistry = {
     purge: purgeJob,
     drop: dropJob,
     index: indexJob,
+    enrich: enrichJob,
   },
   afterEnd: [tidyAfterImport],
   housekeeping: [removeOldFiles, removeIdleUploads, purgeLeftovers, forgetOldRecords],

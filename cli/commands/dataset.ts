@@ -4,6 +4,7 @@ import type { Definition } from "@/lib/datasets/definition";
 import { readJsonFile, viaApi } from "../command";
 import { print, printList } from "../output";
 import { finishJob } from "../wait";
+import { addDatasetRejectCommands } from "./rejects";
 
 const printDefinition = (definition: Definition): Promise<void> =>
   print(definition, (value) => JSON.stringify(value, null, 2));
@@ -61,4 +62,5 @@ export function addDatasetCommands(program: Command): void {
     .description("delete a dataset with all its rows")
     .option("--yes", "go ahead")
     .action(viaApi(dropDataset));
+  addDatasetRejectCommands(dataset);
 }

@@ -3,6 +3,7 @@ import type { ApiClient } from "@/lib/api/client";
 import { viaApi, wholeNumber } from "../command";
 import { followImport, printImport, withoutProgress } from "../import-report";
 import { printList, warn } from "../output";
+import { addImportRejectCommands } from "./rejects";
 
 const PAGE = 1000;
 
@@ -21,20 +22,6 @@ async function listImports(api: ApiClient, { dataset }: { dataset?: string }): P
     });
     if (imports.length < PAGE) return;
     before = imports.at(-1)!.id;
-  }
-}
-
-async function listRejects(api: ApiClient, id: number): Promise<void> {
-  for (let afterRow = 0; ;) {
-    const { rejects } = await api("GET /imports/:id/rejects", { id, afterRow, size: PAGE });
-    await printList(rejects, {
-      row: ({ row }) => row,
-      reason: ({ reason }) => reason,
-      column: ({ column }) => column,
-      text: ({ text }) => text,
-    });
-    if (rejects.length < PAGE) return;
-    afterRow = rejects.at(-1)!.row;
   }
 }
 
@@ -58,7 +45,7 @@ export function addImportsCommands(program: Command): void {
     .option("--dataset <name>", "only those of one dataset")
     .action(viaApi(listImports));
   byId("show", "show an import", showImport);
-  byId("rejects", "list the records that an import set aside", listRejects);
+  addImportRejectCommands(imports);
   byId("cancel", "stop an import; none of its rows appear", async (api, id) =>
     printImport(await api("POST /imports/:id/cancel", { id })),
   );

@@ -3,6 +3,7 @@ import { datasetRoutes } from "@/lib/datasets/routes";
 import { exploreRoutes } from "@/lib/explore/routes";
 import { importRoutes } from "@/lib/imports/routes";
 import { jobRoutes } from "@/lib/jobs/routes";
+import { lookupRoutes } from "@/lib/lookups/routes";
 import { rejectRoutes } from "@/lib/rejects/routes";
 import { uploadRoutes } from "@/lib/uploads/routes";
 import { systemRoutes } from "./system-routes";
@@ -16,5 +17,6 @@ export const table = {
   ...importRoutes,
   ...jobRoutes,
   ...rejectRoutes,
+  ...lookupRoutes,
   ...uploadRoutes,
 };

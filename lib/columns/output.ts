@@ -92,3 +92,8 @@ export class Output {
     this.view = viewOf(larger);
   }
 }
+
+/** Text as a cell of a bulk-load line. */
+export function textCell(text: string | null): string {
+  return text === null ? "NULL" : `"${text.replaceAll('"', '""')}"`;
+}

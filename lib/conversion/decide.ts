@@ -64,7 +64,7 @@ export function decide(request: PlanRequest, { survey, reading, time, settled, e
     draftColumn(target, survey.profileOf(target), target === timeTarget, definition.read, delimiterOf(format)),
   );
   const timeDraft = drafts.find(({ target }) => target === timeTarget);
-  if (timeDraft) checkTime(request, timeDraft);
+  if (timeDraft && !request.replayOf) checkTime(request, timeDraft);
   const profilesOf = (kind: Draft["kind"]): Array<{ name: string } & Pick<Draft["profile"], "times" | "numbers">> =>
     drafts
       .filter((draft) => draft.kind === kind)
@@ -104,7 +104,7 @@ export function decide(request: PlanRequest, { survey, reading, time, settled, e
     time: timeTarget?.name ?? null,
     key,
     clock: layout && hasRows(layout) ? layout.clock : clockFor(definition.zone ?? layout?.clock.zone ?? "UTC"),
-    remembered: {
+    remembered: (request.replayOf && layout?.remembered) ?? {
       dateOrder: dates.remembered,
       decimals: decimals.remembered,
       header: format.kind === "csv" ? format.fields : layout?.remembered.header,

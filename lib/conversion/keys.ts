@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { BACKSLASH, COMMA, LF, POINT, QUOTE, SPACE, ZERO } from "@/lib/columns/ascii";
-import { Output } from "@/lib/columns/output";
+import { Output, textCell } from "@/lib/columns/output";
 import type { ColumnType } from "@/lib/columns/types";
 import type { Layout } from "@/lib/datasets/layout";
 import { type Batch, NULL } from "./batch";
@@ -52,10 +52,26 @@ function writeKey(out: Output, batch: Batch, index: number, parts: KeyPart[], ti
     if (part === 1 && timeFirst) rest = out.length;
     writePart(out, batch.lines.bytes, batch.cellStart(index, column), batch.cellEnd(index, column), type);
   }
+  hashIfLong(out, start, rest);
+}
+
+/** The key that began at `start` keeps what stands before `rest`. */
+function hashIfLong(out: Output, start: number, rest: number): void {
   if (out.length - start <= MAX_KEY_BYTES) return;
   const digest = hash("sha256", out.bytes.subarray(rest, out.length), "base64");
   out.length = rest;
   out.text(HASHED + digest);
+}
+
+const single = new Output(256);
+
+/** The `_key` that a value, given as SQL text, has in a key of one column. */
+export function keyOfValue(type: ColumnType, value: string): string {
+  const cell = Buffer.from(type === "text" ? textCell(value) : value);
+  single.length = 0;
+  writePart(single, cell, 0, cell.length, type);
+  hashIfLong(single, 0, 0);
+  return single.written().toString();
 }
 
 /** Nearly sorted is enough: by the eight bytes after those that all keys share. */

@@ -1,4 +1,5 @@
 import type { Layout } from "@/lib/datasets/layout";
+import { digestOf } from "@/lib/lookups/digest";
 import { unknownColumn } from "@/lib/lookups/errors";
 import { inOrder } from "@/lib/lookups/order";
 import { compileRule } from "@/lib/lookups/rules";
@@ -36,7 +37,13 @@ export function planScreening(
     for (const column of fills) provided.add(names[column]!);
     if (lookup.when === "after") continue;
     const index = definition.lookups.indexOf(lookup);
-    lookups.push({ index, match: indexOf(lookup.match), fills, rejectsMissing: lookup.onMissing === "reject" });
+    lookups.push({
+      index,
+      digest: digestOf(lookup, definition.lookups),
+      match: indexOf(lookup.match),
+      fills,
+      rejectsMissing: lookup.onMissing === "reject",
+    });
   }
 
   const rules = definition.rules

@@ -11,7 +11,8 @@ import type { Plan, PlanRequest } from "./types";
 /** The first piece is the sample. Pieces are small, so that pages are served between them. */
 export const SURVEY_PIECE = { bytes: 2 ** 20, records: 10_000 };
 
-export async function inspectFor({ file, definition, layout }: PlanRequest): Promise<Inspection> {
+export async function inspectFor({ file, definition, layout, replayOf }: PlanRequest): Promise<Inspection> {
+  if (replayOf) return { ...replayOf, title: [], headerless: false, topRow: 1 };
   const declared = definition.columns.flatMap(({ name, from }) => (from === FILE_NAME ? [] : (from ?? name)));
   const lastHeader = layout?.remembered.header ?? (declared.length > 0 ? declared : undefined);
   const inspection = await inspect(file, definition.read, { headers: knownHeaders(definition, layout), lastHeader });

@@ -18,6 +18,8 @@ export interface PlanRequest {
   /** The most columns that the store can hold. */
   maxColumns: number;
   chunkBytes?: number;
+  /** Given for a replay, whose records are too few and too odd to show how their file is read. */
+  replayOf?: Reading;
   /** For the columns that are filled from another dataset, the types that their fields have there. */
   lookupTypes?: Record<string, ValueType>;
 }
@@ -54,6 +56,8 @@ export interface RulePlan {
 
 export interface LookupPlan {
   index: number;
+  /** Tells a later pass that these rows have been asked about. */
+  digest: string;
   match: number;
   fills: number[];
   rejectsMissing: boolean;

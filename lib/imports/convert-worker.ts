@@ -3,12 +3,14 @@ import { move, transferableSymbol, valueSymbol } from "piscina";
 import { convertChunk } from "@/lib/conversion/convert-chunk";
 import type { Chunk, ConvertedChunk, Misfit, Plan } from "@/lib/conversion/types";
 import { type Failure, isMillraceError, toFailure } from "@/lib/errors";
+import { channelOver, type LookupPort } from "./lookup-port";
 
 export interface ConvertTask {
   /** As JSON, so that a thread can tell that it has seen it, and keep what it prepared for it. */
   plan: string;
   chunk: Chunk;
   importId: number;
+  lookups?: LookupPort;
 }
 
 /** An error loses its code on the way between threads, so it travels as data. */
@@ -16,10 +18,10 @@ export type ConvertReply = ConvertedChunk | Misfit | { failure: Failure };
 
 let last: { text: string; plan: Plan } | undefined;
 
-export default async function convert({ plan, chunk, importId }: ConvertTask): Promise<unknown> {
+export default async function convert({ plan, chunk, importId, lookups }: ConvertTask): Promise<unknown> {
   if (last?.text !== plan) last = { text: plan, plan: JSON.parse(plan) as Plan };
   try {
-    const reply = await convertChunk(last.plan, chunk, importId);
+    const reply = await convertChunk(last.plan, chunk, importId, lookups && channelOver(lookups));
     if ("misfit" in reply) return reply;
     const buffers = [...reply.shards.map((shard) => shard.bytes), ...(reply.keys ? [reply.keys] : [])].map(
       (bytes) => bytes.buffer,

@@ -1,9 +1,10 @@
 import os from "node:os";
 import type { Piscina } from "piscina";
-import type { Chunk, ConvertedChunk, Misfit, Plan } from "@/lib/conversion/types";
+import type { Chunk, ConvertedChunk, LookupChannel, Misfit, Plan } from "@/lib/conversion/types";
 import { fromFailure } from "@/lib/errors";
 import { packagePath } from "@/lib/package-path";
 import type { ConvertReply, ConvertTask } from "./convert-worker";
+import { type LookupPort, serveLookups } from "./lookup-port";
 
 /** A first chunk below this size is converted sooner than a thread would start. */
 const INLINE_BYTES = 256 << 10;
@@ -11,29 +12,33 @@ const INLINE_BYTES = 256 << 10;
 /** The threads that convert chunks, shared by all imports of a process and started when first needed. */
 export class Converters {
   readonly threads = Math.min(os.availableParallelism(), 4);
-  private pool?: Promise<Piscina<ConvertTask, ConvertReply>>;
+  /** Threads that may wait for a slow lookup are apart, so that other datasets' imports do not wait with them. */
+  private readonly pools: Partial<Record<"plain" | "asking", Promise<Piscina<ConvertTask, ConvertReply>>>> = {};
 
   /** Takes the chunk's bytes over. */
-  async convert(plan: Plan, chunk: Chunk, importId: number): Promise<ConvertedChunk | Misfit> {
+  async convert(plan: Plan, chunk: Chunk, importId: number, channel: LookupChannel): Promise<ConvertedChunk | Misfit> {
     if (chunk.index === 0 && chunk.bytes.length < INLINE_BYTES) {
-      return (await import("@/lib/conversion/convert-chunk")).convertChunk(plan, chunk, importId);
+      return (await import("@/lib/conversion/convert-chunk")).convertChunk(plan, chunk, importId, channel);
     }
-    this.pool ??= import("piscina").then(
-      ({ Piscina }) =>
-        new Piscina({
-          filename: packagePath("dist/convert-worker.js"),
-          minThreads: 0,
-          maxThreads: this.threads,
-          idleTimeout: 30_000,
-        }),
-    );
-    const task = { plan: JSON.stringify(plan), chunk, importId };
-    const reply = await (await this.pool).run(task, { transferList: [chunk.bytes.buffer as ArrayBuffer] });
+    const asks = plan.lookups.length > 0;
+    const pool = await (this.pools[asks ? "asking" : "plain"] ??= this.startPool());
+    const run = (lookups?: LookupPort): Promise<ConvertReply> =>
+      pool.run(
+        { plan: JSON.stringify(plan), chunk, importId, lookups },
+        { transferList: [chunk.bytes.buffer as ArrayBuffer, ...(lookups ? [lookups.port] : [])] },
+      );
+    const reply = await (asks ? serveLookups(channel, run) : run());
     if ("failure" in reply) throw fromFailure(reply.failure);
     return reply;
   }
 
   async close(): Promise<void> {
-    await (await this.pool)?.destroy();
+    await Promise.all(Object.values(this.pools).map(async (pool) => (await pool).destroy()));
+  }
+
+  private async startPool(): Promise<Piscina<ConvertTask, ConvertReply>> {
+    const { Piscina } = await import("piscina");
+    const filename = packagePath("dist/convert-worker.js");
+    return new Piscina({ filename, minThreads: 0, maxThreads: this.threads, idleTimeout: 30_000 });
   }
 }

@@ -3,6 +3,7 @@ import type { Dataset } from "@/lib/datasets/datasets";
 import type { Definition } from "@/lib/datasets/definition";
 import type { JobContext } from "@/lib/jobs/job";
 import { type ReadSettings, readSettingsSchema } from "@/lib/reading/settings";
+import type { Reading } from "@/lib/reading/types";
 import type { Writer } from "@/lib/store/writer";
 import type { ProgressMeter } from "./progress";
 import type { ImportOptions } from "./types";
@@ -15,6 +16,8 @@ export interface ImportRun extends JobContext {
   definition: Definition;
   writer: Writer;
   meter: ProgressMeter;
+  /** For a replay, whose `file` is made from rejects: how to read it, and the imports that held them. */
+  replay?: { reading: Reading; fileHash: string; holders: number[] };
 }
 
 export function definitionFor({ definition }: Pick<Dataset, "definition">, options: ImportOptions): Definition {

@@ -1,8 +1,9 @@
 import os from "node:os";
 import pLimit from "p-limit";
 import { readChunks } from "@/lib/conversion/chunks";
-import type { Chunk, Plan } from "@/lib/conversion/types";
+import type { Chunk, LookupChannel, Plan } from "@/lib/conversion/types";
 import { inParallel } from "@/lib/in-parallel";
+import { withLookupChannel } from "@/lib/lookups/open-asker";
 import { TextTooLong } from "@/lib/store/errors";
 import { type ChunkReceipt, readReceipts } from "@/lib/store/receipts";
 import { lengthenText } from "@/lib/store/reshape";
@@ -16,13 +17,18 @@ const LOADS_AT_ONCE = Math.min(Math.max(os.availableParallelism(), 2), 4);
 /** A chunk holds something that the plan did not foresee. */
 export class PlanTooNarrow extends Error {}
 
-async function loadMissing(run: ImportRun, plan: Plan, receipts: Map<number, ChunkReceipt>): Promise<void> {
+async function loadMissing(
+  run: ImportRun,
+  plan: Plan,
+  receipts: Map<number, ChunkReceipt>,
+  lookups: LookupChannel,
+): Promise<void> {
   const { services, job, file, writer, meter, signal } = run;
   const [oneAtATime, inDatabase] = [pLimit(1), pLimit(LOADS_AT_ONCE)];
   async function load(chunk: Chunk): Promise<void> {
     signal.throwIfAborted();
     if (receipts.has(chunk.index)) return;
-    const converted = await services.converters.convert(plan, chunk, job.id);
+    const converted = await services.converters.convert(plan, chunk, job.id, lookups);
     if ("misfit" in converted) throw new PlanTooNarrow();
     await oneAtATime(() =>
       createShards(
@@ -44,7 +50,9 @@ export async function loadChunks(run: ImportRun, plan: Plan): Promise<ChunkRecei
   const lengthened = new Set<string>();
   for (;;) {
     try {
-      await loadMissing(run, plan, chunks);
+      await withLookupChannel(run.services, run.definition.lookups, run.signal, (lookups) =>
+        loadMissing(run, plan, chunks, lookups),
+      );
       return [...chunks].sort(([a], [b]) => a - b).map(([, receipt]) => receipt);
     } catch (error) {
       if (!(error instanceof TextTooLong) || lengthened.has(error.message)) throw error;

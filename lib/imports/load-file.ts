@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { planImport } from "@/lib/conversion/plan";
 import type { Plan, PlanRequest } from "@/lib/conversion/types";
 import { widenPlan } from "@/lib/conversion/widen";
+import { lookupTypesOf } from "@/lib/lookups/open-asker";
 import { beginAttempt } from "@/lib/store/attempts";
 import { type Attempt, holdsImports, type Load } from "@/lib/store/loads";
 import type { ChunkReceipt } from "@/lib/store/receipts";
@@ -34,8 +35,10 @@ export async function loadFile(
     definition,
     layout: bound ? writer.state.layout : null,
     maxColumns: writer.dialect.maxColumns,
+    replayOf: run.replay?.reading,
+    lookupTypes: await lookupTypesOf(run.services, definition.lookups),
   };
-  const basis = basisOf(request, writer.state.publishNo);
+  const basis = basisOf(request, writer.state.publishNo) + (run.replay?.fileHash ?? "");
   async function begin(plan: Plan, surveyed: boolean): Promise<Attempt> {
     const attempt = { plan, basis, surveyed, replaces: options.replaces, parentId: job.parentId ?? undefined };
     await beginAttempt(writer, job.id, { name: file.name, hash: job.fileHash! }, attempt);

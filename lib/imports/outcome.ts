@@ -11,7 +11,12 @@ export function sumOf<Field extends string>(receipts: Array<Record<Field, number
 }
 
 /** All that an import did, from its receipts alone. */
-export function outcomeOf(plan: Plan, chunks: ChunkReceipt[], marks: MarkReceipt[], parentId: number | null): Outcome {
+export function outcomeOf(
+  plan: Plan,
+  chunks: ChunkReceipt[],
+  marks: MarkReceipt[],
+  replayed: number[] | undefined,
+): Outcome {
   const added = sumBuckets(chunks.map((receipt) => receipt.buckets));
   const [updated, duplicates, unreadable] = [
     sumOf(marks, "updated"),
@@ -22,15 +27,14 @@ export function outcomeOf(plan: Plan, chunks: ChunkReceipt[], marks: MarkReceipt
   return {
     result: {
       counts: { read: sumOf(chunks, "read"), inserted, updated, duplicates, rejected: sumOf(chunks, "rejected") },
-      skippedLines: sumOf(chunks, "skippedLines"),
+      // A replay's blank lines only keep its records in their rows.
+      skippedLines: replayed ? 0 : sumOf(chunks, "skippedLines"),
       warnings: [...plan.warnings, ...(unreadable > 0 ? [someRejected(unreadable)] : [])],
       months: [...byMonth(plan.layout, added)].map(([month, counts]) => ({ month, rows: totalOf(counts) })),
     },
     added,
     removed: sumBuckets(marks.map((receipt) => receipt.removed)),
-    dependsOn: [
-      ...new Set([...marks.flatMap((receipt) => receipt.dependsOn), ...(parentId === null ? [] : [parentId])]),
-    ],
+    dependsOn: [...new Set([...marks.flatMap((receipt) => receipt.dependsOn), ...(replayed ?? [])])],
     samples: pickSamples(chunks),
   };
 }

@@ -19,7 +19,6 @@ export interface ImportRequest {
   options: ImportOptions;
   startedBy: string;
   source?: string;
-  parentId?: number;
   /** A second request with the same key returns the first one's imports. Up to 240 characters. */
   requestKey?: string;
 }
@@ -52,7 +51,7 @@ export async function prepareDataset(services: Services, name: string, options: 
 }
 
 async function queueOne(services: Services, file: Spooled, request: ImportRequest): Promise<Job> {
-  const { dataset, fileName, options, startedBy, source, parentId, requestKey } = request;
+  const { dataset, fileName, options, startedBy, source, requestKey } = request;
   const fields = { kind: "import", lane: datasetLane(dataset), dataset, file: fileName, fileHash: file.fileHash };
   // Running an interrupted command again takes up its import.
   const interrupted = requestKey
@@ -63,12 +62,11 @@ async function queueOne(services: Services, file: Spooled, request: ImportReques
           state: { in: unfinishedStates },
           cancelling: false,
           input: JSON.stringify(options),
-          parentId: parentId ?? null,
+          parentId: null,
         },
       });
   const job =
-    interrupted ??
-    (await enqueue(services, { ...fields, ...file, input: options, startedBy, source, parentId, requestKey }));
+    interrupted ?? (await enqueue(services, { ...fields, ...file, input: options, startedBy, source, requestKey }));
   if (job.spooled !== file.spooled) await removeSpooled(services, file.spooled);
   return job;
 }

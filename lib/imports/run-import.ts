@@ -1,6 +1,7 @@
 import { getDataset, openDataset } from "@/lib/datasets/datasets";
 import { isPassing } from "@/lib/jobs/faults";
 import type { JobContext } from "@/lib/jobs/job";
+import { nothingToReplay } from "@/lib/rejects/errors";
 import { findLoad, type Load } from "@/lib/store/loads";
 import { publish } from "@/lib/store/publish";
 import type { ChunkReceipt } from "@/lib/store/receipts";
@@ -44,10 +45,21 @@ async function importFile(run: ImportRun, earlier: Load | undefined): Promise<Im
   const { plan, receipts } = await loadFile(run, earlier);
   await assertFewRejects(run, receipts);
   await assertNoRepeat(run, plan, pickSamples(receipts));
-  const outcome = outcomeOf(plan, receipts, await resolveKeys(run, plan, rank), job.parentId);
+  const outcome = outcomeOf(
+    plan,
+    receipts,
+    await resolveKeys(run, plan, rank),
+    run.replay && [job.parentId!, ...run.replay.holders],
+  );
   meter.enter("publishing");
   await publish(writer, { importId: job.id, layout: settledLayout(plan, receipts), outcome, rank, swapped });
   return { state: "done", result: outcome.result };
+}
+
+async function replayRejects(run: ImportRun, earlier: Load | undefined): Promise<ImportEnd> {
+  const { withReplayFile } = await import("@/lib/rejects/replay-file");
+  const nothing = { counts: noCounts, skippedLines: 0, warnings: [nothingToReplay(run.job.parentId!)], months: [] };
+  return (await withReplayFile(run, (replay) => importFile(replay, earlier))) ?? { state: "skipped", result: nothing };
 }
 
 const ownLoad = (writer: Writer, importId: number): Promise<Load | undefined> =>
@@ -62,10 +74,8 @@ export async function runImport(context: JobContext): Promise<ImportEnd> {
     if (earlier?.outcome) return { state: "done", result: earlier.outcome.result };
     const options = JSON.parse(job.input) as ImportOptions;
     const [file, definition] = [await spooledFileOf(services, job), definitionFor(dataset, options)];
-    return await importFile(
-      { ...context, file, options, definition, writer, meter: new ProgressMeter(context) },
-      earlier,
-    );
+    const run = { ...context, file, options, definition, writer, meter: new ProgressMeter(context) };
+    return await (job.parentId ? replayRejects : importFile)(run, earlier);
   } catch (error) {
     if (isPassing(error)) throw error;
     // A cancel can cross the publishing commit, even that of an earlier worker. A new fence makes the answer final.

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
+import { MAX_VALUE_LENGTH } from "@/lib/store/fill/answers";
 import { couldNotAsk } from "./errors";
 import { type Answer, type Origin, Outage } from "./origins/origin";
 import { Pace } from "./pace";
@@ -58,7 +59,7 @@ export class Asker {
   ask(values: readonly string[], signal: AbortSignal): Promise<Answer[]> {
     return this.inTurn(async () => {
       if (this.failure) throw this.failure;
-      const answers = values.map((value) => this.cache.get(value));
+      const answers = values.map((value) => (value.length > MAX_VALUE_LENGTH ? NOT_FOUND : this.cache.get(value)));
       const open: number[] = [];
       answers.forEach((answer, index) => answer ?? open.push(index));
       await this.inBatches(open, signal, async (batch, stop) => {

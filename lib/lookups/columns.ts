@@ -1,4 +1,5 @@
 import type { Clock } from "@/lib/columns/clock";
+import { textCell } from "@/lib/columns/output";
 import { printValue } from "@/lib/columns/print";
 import { valueReader } from "@/lib/columns/read-value";
 import type { ValueType } from "@/lib/columns/types";
@@ -42,7 +43,7 @@ export function cellWriter(column: Column, clock: Clock): (field: string | null)
   });
   return (field) => {
     if (!field) return "NULL";
-    if (column.type === "text") return `"${field.replaceAll('"', '""')}"`;
+    if (column.type === "text") return textCell(field);
     const bytes = Buffer.from(field.trim());
     return read(field) ?? (bytes.length === 0 || isPlaceholder(bytes, 0, bytes.length) ? "NULL" : undefined);
   };

@@ -83,3 +83,15 @@ export const unknownColumn = (column: string, known: readonly string[]): Millrac
     en: `A rule or lookup uses the column "${column}", which is missing or left out. Change it to one of: ${known.join(", ")}.`,
     zh: `规则或关联查找使用了列“${column}”，但该列不存在或已被排除。请改为以下之一：${known.join("、")}。`,
   });
+
+export const answerUnfit = (column: string, type: string, field: string): MillraceError =>
+  new MillraceError("LOOKUP_ANSWER_UNFIT", {
+    en: `The lookup gave ${shown(field)} for "${column}", whose type is ${type}. Change the column's type, or mend the value where it comes from, and run it again.`,
+    zh: `关联查找为“${column}”返回了 ${shown(field)}，而该列的类型是 ${type}。请修改列类型或修正来源中的值，然后重新运行。`,
+  });
+
+export const noLookups = (dataset: string): MillraceError =>
+  new MillraceError("NO_LOOKUPS", {
+    en: `${dataset} has no lookups, so there is nothing to fill. Add one to its definition.`,
+    zh: `${dataset} 没有关联查找，无需填充。请先在其定义中添加。`,
+  });

@@ -1,18 +1,96 @@
 import { z } from "zod";
 import { defineUseCase } from "@/lib/api/use-case";
 import type { Reject } from "@/lib/conversion/types";
-import { findImport } from "@/lib/imports/import-view";
+import { findDataset } from "@/lib/datasets/datasets";
+import { findImport, type ImportView, importView } from "@/lib/imports/import-view";
 import { idSchema } from "@/lib/jobs/routes";
+import { readFamilies, readOpenRejects } from "@/lib/store/open-rejects";
 import { readRejects } from "@/lib/store/rejects";
+import { listRejects, type RejectPage } from "./list";
+import { originalImport, replayAsTheyAre, replayMended } from "./queue-replay";
+import { selectionSchema } from "./selection";
+
+const sizeSchema = z.int().min(1).max(1000).default(50);
+const WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+
+type Replays = { imports: ImportView[] };
+const audit = (
+  { dataset }: { dataset: string },
+  { imports }: Replays,
+): { action: string; subject: string; details: unknown } => ({
+  action: "import.replay",
+  subject: dataset,
+  details: { imports: imports.map(({ id }) => id) },
+});
 
 export const rejectRoutes = {
   "GET /imports/:id/rejects": defineUseCase({
-    summary: "List an import's rejects in row order",
+    summary: "List the rejects of an import that no replay has brought in, in row order",
     role: "viewer",
-    input: z.object({ id: idSchema, afterRow: z.int().min(0).default(0), size: z.int().min(1).max(1000).default(50) }),
+    input: z.object({ id: idSchema, afterRow: z.int().min(0).default(0), size: sizeSchema }),
     async run({ id, afterRow, size }, { services, signal }): Promise<{ rejects: Reject[] }> {
-      await findImport(services, id);
-      return { rejects: await services.store.read(signal, (session) => readRejects(session, id, afterRow, size)) };
+      const { store } = services;
+      const job = await findImport(services, id);
+      const dataset = await findDataset(services, job.dataset!);
+      if (!dataset || job.state === "undone") return { rejects: [] };
+      // A failed import, or a replay, shows what it set aside itself.
+      if (job.state !== "done" || job.parentId !== null) {
+        return { rejects: await store.read(signal, (session) => readRejects(session, id, afterRow, size)) };
+      }
+      const [family] = await readFamilies(store, dataset.id, signal, (candidate) => candidate.id === id);
+      const open =
+        family &&
+        (await store.read(signal, (session) => readOpenRejects(session, family, {}, { afterRow, limit: size })));
+      return { rejects: open?.map(({ holder: _holder, ...reject }) => reject) ?? [] };
     },
+  }),
+  "POST /imports/:id/replay": defineUseCase({
+    summary: "Queue a replay of an import's rejects as they are",
+    role: "operator",
+    input: z.object({ id: idSchema }),
+    audit: (_, replay: ImportView) => audit(replay, { imports: [replay] }),
+    async run({ id }, context): Promise<ImportView> {
+      const { dataset } = await originalImport(context.services, id);
+      return importView((await replayAsTheyAre(context, { dataset: dataset!, import: id }))[0]!);
+    },
+  }),
+  "GET /datasets/:dataset/rejects": defineUseCase({
+    summary: "Page through a dataset's open rejects, by import, date, reason and column",
+    role: "viewer",
+    input: selectionSchema.extend({ page: z.int().min(1).default(1), size: sizeSchema }),
+    run: (input, { services, signal }): Promise<RejectPage> => listRejects(services, input, signal),
+  }),
+  "GET /datasets/:dataset/rejects/sheet": defineUseCase({
+    summary: "Download open rejects as a workbook of text cells, to be mended",
+    role: "viewer",
+    input: selectionSchema,
+    audit: ({ dataset, ...details }) => ({ action: "rejects.export", subject: dataset, details }),
+    async run(selection, { services, signal }): Promise<Response> {
+      const { rejectsSheet } = await import("./sheet");
+      const name = encodeURIComponent(`${[selection.dataset, selection.import ?? []].flat().join("-")}-rejects.xlsx`);
+      const headers = { "content-type": WORKBOOK, "content-disposition": `attachment; filename*=UTF-8''${name}` };
+      return new Response(await rejectsSheet(services, selection, signal), { headers });
+    },
+  }),
+  "POST /datasets/:dataset/rejects/sheet": defineUseCase({
+    summary: "Queue replays of the mended rejects in the request's body",
+    role: "operator",
+    takesBody: true,
+    input: selectionSchema
+      .pick({ dataset: true, import: true })
+      .extend({ file: z.string().max(255).default("the sheet") }),
+    audit,
+    run: async ({ file, ...selection }, context): Promise<Replays> => ({
+      imports: (await replayMended(context, selection, file)).map(importView),
+    }),
+  }),
+  "POST /datasets/:dataset/rejects/replay": defineUseCase({
+    summary: "Queue replays of open rejects as they are, one for each import",
+    role: "operator",
+    input: selectionSchema,
+    audit,
+    run: async (selection, context): Promise<Replays> => ({
+      imports: (await replayAsTheyAre(context, selection)).map(importView),
+    }),
   }),
 };

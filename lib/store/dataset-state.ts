@@ -18,6 +18,29 @@ export interface ShardSet {
   indexed?: string[];
   /** A digest of the view's SQL; empty while it is being replaced; null if there is no view. */
   view: string | null;
+  /** Tables of answers (see `Fill`) that are ours if they exist. */
+  answers?: string[];
+  /** How far each lookup, known by its digest, has been through the stored rows. */
+  passes?: Record<string, PassState>;
+  /** Columns that are being dropped and renamed. Until that is done, neither layout describes all shards. */
+  change?: ColumnSwap;
+  /** Imports whose key entries still point into months that have been dropped, up to this bucket. */
+  expiring?: { imports: number[]; lastBucket: number };
+}
+
+export interface PassState {
+  /** The rows of imports up to this publish number are closed. */
+  through: number;
+  /** The last job that asked everything afresh. */
+  afreshBy?: number;
+  /** The pass that is under way, or was cut short. It has been through `rows` rows, up to `bucket`. */
+  running?: { table: string; shape: string; upTo: number; bucket?: number; rows: number };
+}
+
+export interface ColumnSwap {
+  layout: Layout;
+  /** `drop` goes, and `rename` gets the name `to`. A step with both puts a retyped copy in its column's place. */
+  steps: Array<{ drop?: string; rename?: string; to?: string }>;
 }
 
 export const noShards: ShardSet = {

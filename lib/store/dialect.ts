@@ -34,6 +34,8 @@ export interface JoinedWrite {
   table: string;
   /** The tables that say what to write, smallest first, each with its alias. */
   from: Sql[];
+  /** `t` is read first instead, because `where` picks a range of it. */
+  targetFirst?: boolean;
   where: Sql;
 }
 

@@ -27,6 +27,8 @@ export interface Outcome {
   dependsOn: number[];
   samples: ConvertedChunk["samples"];
   swappedBy?: number;
+  /** Retention has dropped all its rows, and its rejects with them. */
+  expired?: true;
 }
 
 /** An import's rows in the store. */

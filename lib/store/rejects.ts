@@ -1,15 +1,14 @@
+import { textCell } from "@/lib/columns/output";
 import type { Reject } from "@/lib/conversion/types";
 import type { Session } from "./store";
 
 const MAX_REASON_LENGTH = 255;
 
-const cell = (text: string | null): string => (text === null ? "NULL" : `"${text.replaceAll('"', '""')}"`);
-
 export async function storeRejects(session: Session, importId: number, rejects: Reject[]): Promise<void> {
   if (rejects.length === 0) return;
   const lines = rejects.map(
     ({ row, cause, reason, column, text }) =>
-      `${importId},${row},${[cause, reason.slice(0, MAX_REASON_LENGTH), column?.slice(0, MAX_REASON_LENGTH) ?? null, text].map(cell).join(",")}\n`,
+      `${importId},${row},${[cause, reason.slice(0, MAX_REASON_LENGTH), column?.slice(0, MAX_REASON_LENGTH) ?? null, text].map(textCell).join(",")}\n`,
   );
   await session.connection.load({
     table: "millrace_rejects",

@@ -61,7 +61,10 @@ export async function reshape(writer: Writer, target: Layout): Promise<void> {
 }
 
 /** Lets columns of one shard, and of all later ones, hold text of any length. No chunk may be open. */
-export async function lengthenText(writer: Writer, { table, columns }: TextTooLong): Promise<void> {
+export async function lengthenText(
+  writer: Writer,
+  { table, columns }: Pick<TextTooLong, "table" | "columns">,
+): Promise<void> {
   const longText = union(writer.state.shards.longText, columns);
   await writer.recordShards({ longText });
   const retype = shardColumns(writer.dialect, writer.state.shards.layout!, longText).filter(({ name }) =>

@@ -3,10 +3,13 @@ import { MAX_SHARDS } from "@/lib/reading/limits";
 import { keyTable, nextEpoch, shardTable } from "./dataset-state";
 import { tooManyShards } from "./errors";
 import { matchIndexes } from "./query/column-index";
+import { dropIdleAnswers } from "./fill/answers";
 import { shardSpec } from "./shard-spec";
 import { assertTablesFree } from "./table-names";
 import { showInView } from "./view";
 import type { Writer } from "./writer";
+
+const nothingUnderWay = { passes: undefined, change: undefined, expiring: undefined };
 
 const without = (months: string[], others: string[]): string[] => months.filter((month) => !others.includes(month));
 
@@ -54,5 +57,6 @@ export async function dropAllTables(writer: Writer): Promise<void> {
   await showInView(writer, null);
   await dropShards(writer, shards.months);
   await writer.define([sql`DROP TABLE IF EXISTS ${sql.id(keyTable(id))}`]);
-  await writer.recordShards({ layout: null, altering: null, loose: [], longText: [] });
+  await writer.recordShards({ layout: null, altering: null, loose: [], longText: [], ...nothingUnderWay });
+  await dropIdleAnswers(writer);
 }

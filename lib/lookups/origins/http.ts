@@ -8,8 +8,6 @@ import { jsonField, parseExactJson } from "./json-fields";
 import { type Answer, type Origin, Outage } from "./origin";
 
 const DEFAULTS = { concurrency: 5, timeoutSeconds: 10, maxReplyBytes: 1_048_576 };
-/** Servers refuse request lines of about this length, so none can know a longer value. */
-const MAX_URL_LENGTH = 8000;
 
 /** `Retry-After` holds either seconds or a date. */
 function waitMsOf(reply: IncomingMessage): number | undefined {
@@ -23,7 +21,7 @@ function waitMsOf(reply: IncomingMessage): number | undefined {
 function urlFor(template: string, value: string): string | null {
   const url = template.replaceAll(PLACEHOLDER, encodeURIComponent(Buffer.from(value).toString()));
   const climbs = /^\.\.?$/.test(value) && /^[^?]*\/\{value\}($|[/?])/.test(template);
-  return climbs || url.length > MAX_URL_LENGTH ? null : url;
+  return climbs ? null : url;
 }
 
 export function httpOrigin(settings: OriginSettings<"http">, fields: readonly string[]): Origin {

@@ -1,5 +1,6 @@
 import mysql, { type Connection, type RowDataPacket } from "mysql2/promise";
 import { isMillraceError, messageOf } from "@/lib/errors";
+import { mysqlAddress } from "@/lib/store/mysql/address";
 import type { OriginSettings } from "../definition";
 import { ambiguous, unknownField } from "../errors";
 import { addressOf } from "../secrets";
@@ -7,8 +8,6 @@ import { numberKey } from "../number-key";
 import { type Answer, type Origin, Outage } from "./origin";
 
 const QUERY_TIMEOUT_MS = 60_000;
-/** An index holds no longer key, and a full batch of these still fits the server's packet. */
-const MAX_VALUE_LENGTH = 1000;
 
 interface Table {
   connection: Connection;
@@ -46,7 +45,10 @@ export function mysqlOrigin(settings: OriginSettings<"mysql">, fields: readonly 
   }
 
   async function open(): Promise<Table> {
-    const connection = await mysql.createConnection({ uri: settings.url, flags: ["-LOCAL_FILES"] });
+    const connection = await mysql.createConnection({
+      ...mysqlAddress(new URL(settings.url)),
+      flags: ["-LOCAL_FILES"],
+    });
     // A connection that drops while idle fails its next query, which is retried.
     connection.on("error", () => {});
     return describe(connection).catch((error: unknown) => {
@@ -68,7 +70,7 @@ export function mysqlOrigin(settings: OriginSettings<"mysql">, fields: readonly 
     const { connection, select, numericKey, charset } = await (opened ??= open());
     const query = async (sql: string): Promise<Array<Array<string | null>>> =>
       (await connection.query({ sql, rowsAsArray: true, timeout: QUERY_TIMEOUT_MS }))[0] as never;
-    const keyOf = numericKey ? numberKey : (text: string) => (text.length > MAX_VALUE_LENGTH ? null : text);
+    const keyOf = numericKey ? numberKey : String;
     // Without CONVERT, one value that the column's character set cannot hold would fail the whole batch.
     const literal = (key: string): string =>
       charset ? `CONVERT(${connection.escape(key)} USING ${charset})` : numericKey ? key : connection.escape(key);

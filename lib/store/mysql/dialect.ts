@@ -32,8 +32,8 @@ function declare({ name, type, notNull, comment }: TableColumn): Sql {
 
 const names = (columns: string[]): Sql => sql.join(columns.map((column) => sql.id(column)));
 
-const inOrder = ({ table, from }: Omit<JoinedWrite, "where">): Sql =>
-  sql.join([...from, sql`${sql.id(table)} t`], sql` STRAIGHT_JOIN `);
+const inOrder = ({ table, from, targetFirst }: Omit<JoinedWrite, "where">): Sql =>
+  sql.join(from.toSpliced(targetFirst ? 0 : from.length, 0, sql`${sql.id(table)} t`), sql` STRAIGHT_JOIN `);
 
 const BATCH_ROWS = 50_000;
 

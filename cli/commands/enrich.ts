@@ -1,0 +1,42 @@
+import type { Command } from "commander";
+import type { ApiClient } from "@/lib/api/client";
+import type { JobView } from "@/lib/jobs/job-view";
+import type { EnrichView } from "@/lib/lookups/routes";
+import { viaApi } from "../command";
+import { print, printable } from "../output";
+import { finishJob } from "../wait";
+
+const figure = (value: number): string => value.toLocaleString("en");
+
+function progressLine(job: JobView): string {
+  const { progress } = job as EnrichView;
+  if (!progress?.total) return "waiting for its turn";
+  const { columns, done, total, asked } = progress;
+  return printable(`${columns.join(", ")}: ${figure(done)} of ${figure(total)} rows, ${figure(asked)} values asked`);
+}
+
+async function enrich(
+  api: ApiClient,
+  dataset: string,
+  { afresh, cancel }: { afresh?: boolean; cancel?: boolean },
+): Promise<void> {
+  if (cancel) {
+    const reply = await api("DELETE /datasets/:dataset/enrich", { dataset });
+    return print(reply, ({ cancelled }) => (cancelled ? "Cancelled. What is filled stays." : "No pass was running."));
+  }
+  const queued = await api("POST /datasets/:dataset/enrich", { dataset, afresh });
+  const { id, state, result } = (await finishJob(api, queued.id, progressLine)) as EnrichView;
+  await print(
+    { id, dataset, state, ...result! },
+    ({ asked, notFound }) => `${dataset} is filled: ${figure(asked)} values asked, ${figure(notFound)} not found.`,
+  );
+}
+
+export function addEnrichCommand(program: Command): void {
+  program
+    .command("enrich <dataset>")
+    .description("fill lookup columns that are still open, and wait")
+    .option("--afresh", "ask again for every value, and overwrite what lookups filled before")
+    .option("--cancel", "stop the pass that is running")
+    .action(viaApi(enrich));
+}

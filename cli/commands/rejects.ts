@@ -1,0 +1,109 @@
+import { writeFile } from "node:fs/promises";
+import type { Command } from "commander";
+import type { ApiClient } from "@/lib/api/client";
+import { wrongInput } from "@/lib/api/errors";
+import type { Reject } from "@/lib/conversion/types";
+import type { Selection } from "@/lib/rejects/selection";
+import { viaApi, wholeNumber } from "../command";
+import { fileBody } from "../file-body";
+import { followImport } from "../import-report";
+import { print, printList } from "../output";
+
+const PAGE = 1000;
+
+type Filters = Omit<Selection, "dataset" | "import">;
+type ListOptions = Filters & { sheet?: string };
+
+const columns: Record<string, (reject: Reject) => unknown> = {
+  row: ({ row }) => row,
+  reason: ({ reason }) => reason,
+  column: ({ column }) => column,
+  text: ({ text }) => text,
+};
+
+async function saveSheet(api: ApiClient, selection: Selection, file: string): Promise<void> {
+  if (!/\.xlsx$/i.test(file)) throw wrongInput("--sheet writes an Excel workbook; give it a name that ends in .xlsx.");
+  const { body } = await api("GET /datasets/:dataset/rejects/sheet", selection);
+  // An earlier sheet of this name may hold somebody's mending.
+  await writeFile(file, body!, { flag: "wx" }).catch((error: NodeJS.ErrnoException) => {
+    throw error.code === "EEXIST"
+      ? wrongInput(`${file} exists already. Give another name, or remove it.`)
+      : error.path
+        ? wrongInput(error.message)
+        : error;
+  });
+  await print({ sheet: file }, () => `Wrote ${file}. Mend its cells, then replay it.`);
+}
+
+async function listOfDataset(api: ApiClient, { sheet, ...selection }: Selection & ListOptions): Promise<void> {
+  if (sheet) return saveSheet(api, selection, sheet);
+  for (let page = 1; ; page++) {
+    const { rejects } = await api("GET /datasets/:dataset/rejects", { ...selection, page, size: PAGE });
+    await printList(rejects, { import: (reject) => String(reject.import), ...columns });
+    if (rejects.length < PAGE) return;
+  }
+}
+
+async function ofImport(api: ApiClient, id: number): Promise<Selection> {
+  return { dataset: (await api("GET /imports/:id", { id })).dataset, import: id };
+}
+
+async function listOfImport(api: ApiClient, id: number, options: ListOptions): Promise<void> {
+  if (Object.keys(options).length > 0) return listOfDataset(api, { ...(await ofImport(api, id)), ...options });
+  for (let afterRow = 0; ;) {
+    const { rejects } = await api("GET /imports/:id/rejects", { id, afterRow, size: PAGE });
+    await printList(rejects, columns);
+    if (rejects.length < PAGE) return;
+    afterRow = rejects.at(-1)!.row;
+  }
+}
+
+async function replay(api: ApiClient, selection: Selection, file: string | undefined, filters: Filters): Promise<void> {
+  if (file && Object.keys(filters).length > 0)
+    throw wrongInput("A mended file is replayed whole. Leave the filters out, or delete lines from it.");
+  const mended = file === undefined ? undefined : await fileBody(file);
+  const { imports } = mended
+    ? await api("POST /datasets/:dataset/rejects/sheet", { ...selection, file: mended.name }, { body: mended.body })
+    : await api("POST /datasets/:dataset/rejects/replay", { ...selection, ...filters });
+  if (imports.length === 0) process.stderr.write("There is no open reject to replay.\n");
+  for (const { id } of imports) await followImport(api, id);
+}
+
+const byKind = (command: Command): Command =>
+  command
+    .option("--reason <reason>", "only those with this reason")
+    .option("--column <name>", "only those of this column");
+const byDate = (command: Command): Command =>
+  byKind(command)
+    .option("--from <day>", "only those imported from this day")
+    .option("--to <day>", "and up to this day");
+const SHEET = ["--sheet <file.xlsx>", "write them to a sheet that can be mended and replayed"] as const;
+const MENDED = ["[file]", "the mended sheet; without it, they are tried as they are"] as const;
+
+export function addImportRejectCommands(imports: Command): void {
+  const byId = (name: string, description: string): Command =>
+    byKind(imports.command(name).description(description).argument("<id>", "the import's number", wholeNumber));
+  byId("rejects", "list the records that an import set aside, and that are still out")
+    .option(...SHEET)
+    .action(viaApi(listOfImport));
+  byId("replay", "import those records again, and wait")
+    .argument(...MENDED)
+    .action(
+      viaApi(async (api, id: number, file: string | undefined, filters: Filters) =>
+        replay(api, await ofImport(api, id), file, filters),
+      ),
+    );
+}
+
+export function addDatasetRejectCommands(dataset: Command): void {
+  byDate(dataset.command("rejects <name>").description("list the records that are still out, newest import first"))
+    .option(...SHEET)
+    .action(viaApi((api, name: string, options: ListOptions) => listOfDataset(api, { dataset: name, ...options })));
+  byDate(dataset.command("replay <name>").description("import those records again, and wait"))
+    .argument(...MENDED)
+    .action(
+      viaApi((api, name: string, file: string | undefined, filters: Filters) =>
+        replay(api, { dataset: name }, file, filters),
+      ),
+    );
+}

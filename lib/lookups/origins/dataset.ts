@@ -1,0 +1,69 @@
+import { printValue, type Value } from "@/lib/columns/print";
+import { valueReader } from "@/lib/columns/read-value";
+import { findTarget } from "@/lib/conversion/match";
+import type { Column, Layout } from "@/lib/datasets/layout";
+import { findByValue } from "@/lib/store/find-by-value";
+import { epochHolds, readSnapshot, type Snapshot } from "@/lib/store/snapshot";
+import type { Session, Store } from "@/lib/store/store";
+import { askedAs } from "../columns";
+import type { OriginSettings } from "../definition";
+import { couldNotAsk, unknownField } from "../errors";
+import { type Answer, type Origin, Outage } from "./origin";
+
+export function datasetOrigin(
+  store: Store,
+  { name, key }: OriginSettings<"dataset">,
+  fields: readonly string[],
+): Origin {
+  function columnOf({ columns }: Layout, field: string): Column {
+    const column = findTarget(columns, field);
+    if (!column)
+      throw unknownField(
+        name,
+        field,
+        columns.map((known) => known.name),
+      );
+    return column;
+  }
+
+  async function find(session: Session, snapshot: Snapshot, values: readonly string[]): Promise<Answer[]> {
+    const { layout } = snapshot;
+    const [column, wanted] = [columnOf(layout, key), fields.map((field) => columnOf(layout, field))];
+    const print = (type: Column, value: Value): string | null =>
+      value === null ? null : String(printValue(type, layout.clock, value));
+    const stored = values.map(valueReader(column, layout.clock));
+    const open = new Map(
+      stored.flatMap((value) => (value === undefined ? [] : [[askedAs(column, layout.clock, value), value]])),
+    );
+    const found = new Map<string, Answer>();
+    for (const shard of snapshot.shards.toReversed()) {
+      if (open.size === 0) break;
+      const search = { column, values: [...open.values()], fields: wanted };
+      for (const [value, ...row] of await findByValue(session, snapshot, shard, search)) {
+        const printed = print(column, value!)!;
+        open.delete(printed);
+        found.set(
+          printed,
+          wanted.map((field, index) => print(field, row[index]!)),
+        );
+      }
+    }
+    // An undo may have taken away a row that was there when the search began, and brought back another.
+    if (open.size > 0 && !(await epochHolds(session, snapshot))) throw new Outage("it keeps changing", {});
+    return stored.map((value) =>
+      value === undefined ? null : (found.get(askedAs(column, layout.clock, value)) ?? null),
+    );
+  }
+
+  return {
+    // Unless the column is the dataset's key, each batch is a scan.
+    batchSize: 20_000,
+    concurrency: 1,
+    async fetch(values, signal) {
+      const snapshot = await readSnapshot(store, name, { signal });
+      if (!snapshot?.total) throw couldNotAsk(name, "the dataset is missing or empty");
+      return store.read(signal, (session) => find(session, snapshot, values));
+    },
+    close: async () => {},
+  };
+}

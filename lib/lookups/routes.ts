@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { defineUseCase } from "@/lib/api/use-case";
+import { getDataset } from "@/lib/datasets/datasets";
+import { unfinishedStates } from "@/lib/jobs/job";
+import { type JobView, jobView } from "@/lib/jobs/job-view";
+import { cancelJob, waitForJob } from "@/lib/jobs/queue";
+import { noLookups } from "./errors";
+import { enrichLane, queueEnrich } from "./pass/enrich";
+import type { EnrichProgress, EnrichResult } from "./pass/types";
+
+export type EnrichView = JobView<EnrichProgress, EnrichResult>;
+
+const byName = z.object({ dataset: z.string() });
+
+export const lookupRoutes = {
+  "POST /datasets/:dataset/enrich": defineUseCase({
+    summary: "Fill the lookup columns that are still open, as a job",
+    role: "operator",
+    input: byName.extend({ afresh: z.boolean().default(false) }),
+    audit: ({ dataset, afresh }) => ({ action: "enrich.start", subject: dataset, details: { afresh } }),
+    async run({ dataset, afresh }, { services, caller }): Promise<EnrichView> {
+      if ((await getDataset(services, dataset)).definition.lookups.length === 0) throw noLookups(dataset);
+      return jobView(await queueEnrich(services, dataset, caller.name, { afresh }));
+    },
+  }),
+  "GET /datasets/:dataset/enrich": defineUseCase({
+    summary: "Show the pass that is at work, or else the last one",
+    role: "viewer",
+    input: byName,
+    async run({ dataset }, { services }): Promise<{ job: EnrichView | null }> {
+      const { job } = services.catalog;
+      const where = { dataset: (await getDataset(services, dataset)).name, kind: "enrich" };
+      const found =
+        (await job.findFirst({ where: { ...where, state: { in: unfinishedStates } }, orderBy: { id: "asc" } })) ??
+        (await job.findFirst({ where, orderBy: { id: "desc" } }));
+      return { job: found && jobView(found) };
+    },
+  }),
+  "DELETE /datasets/:dataset/enrich": defineUseCase({
+    summary: "Cancel the running and waiting passes; what is filled stays",
+    role: "operator",
+    input: byName,
+    audit: ({ dataset }) => ({ action: "enrich.cancel", subject: dataset }),
+    async run({ dataset }, { services, signal }): Promise<{ cancelled: number }> {
+      const where = { lane: enrichLane((await getDataset(services, dataset)).name), state: { in: unfinishedStates } };
+      const jobs = await services.catalog.job.findMany({ where, orderBy: { id: "desc" } });
+      for (const { id } of jobs) await cancelJob(services, id);
+      for (const { id } of jobs) await waitForJob(services, id, signal, 3000);
+      return { cancelled: jobs.length };
+    },
+  }),
+};

@@ -1,0 +1,100 @@
+import type { CallContext } from "@/lib/api/use-case";
+import { findImport } from "@/lib/imports/import-view";
+import { removeSpooled, spoolBytes, spoolPath } from "@/lib/imports/spool";
+import type { ImportOptions } from "@/lib/imports/types";
+import { datasetLane, type Job } from "@/lib/jobs/job";
+import { enqueue } from "@/lib/jobs/queue";
+import type { InputFile } from "@/lib/reading/types";
+import type { Services } from "@/lib/services";
+import { countOf, type Family, walkOpenRejects } from "@/lib/store/open-rejects";
+import { mendedCountDiffers, mendedForeign, mendedUnplaced, notReplayable } from "./errors";
+import type { ReplayOrder } from "./order";
+import type { MendedLine } from "./read-mended";
+import { formatOf, selectFamilies, type Selection } from "./selection";
+
+/** The import that first read the records: this one or, if it is a replay, its parent. */
+export async function originalImport(services: Services, id: number): Promise<Job> {
+  const job = await findImport(services, id);
+  const original = job.parentId === null ? job : await findImport(services, job.parentId);
+  if (original.state !== "done") throw notReplayable(original.id, original.state);
+  return original;
+}
+
+async function queueReplay({ services, caller }: CallContext, parentId: number, order: ReplayOrder): Promise<Job> {
+  const { dataset, file, input } = await findImport(services, parentId);
+  const { onDuplicate } = JSON.parse(input) as ImportOptions;
+  const spooled = await spoolBytes(services, [Buffer.from(JSON.stringify({ parentId, ...order }))]);
+  const job = { kind: "import", lane: datasetLane(dataset!), dataset, file, parentId, startedBy: caller.name };
+  return enqueue(services, { ...job, ...spooled, input: { onDuplicate } });
+}
+
+/** Queues a replay, oldest first, for each import that has such rejects, and in any case for one that is named. */
+export async function replayAsTheyAre(context: CallContext, selection: Selection): Promise<Job[]> {
+  const order = { reason: selection.reason, column: selection.column };
+  const { dataset, families } = await selectFamilies(context.services, selection, context.signal);
+  if (selection.import !== undefined) {
+    const original = await originalImport(context.services, selection.import);
+    return original.dataset === dataset.name ? [await queueReplay(context, original.id, order)] : [];
+  }
+  const jobs: Job[] = [];
+  for (const family of families.reverse())
+    if (countOf(family, order) > 0) jobs.push(await queueReplay(context, family.id, order));
+  return jobs;
+}
+
+type Placed = Map<Family, Map<number, MendedLine>>;
+
+function placeByRow(file: InputFile, lines: MendedLine[], families: Family[], only: Family | undefined): Placed {
+  const placed: Placed = new Map();
+  for (const line of lines) {
+    const [importId, row] = [Number(line.cells.get("_import") ?? only?.id), Number(line.cells.get("_row"))];
+    if (!Number.isInteger(importId) || !Number.isInteger(row)) throw mendedUnplaced(file.name, line.line);
+    const family = families.find(({ id }) => id === importId);
+    if (!family) throw mendedForeign(file.name, importId);
+    const rows = placed.get(family) ?? new Map<number, MendedLine>();
+    if (rows.has(row)) throw mendedUnplaced(file.name, line.line);
+    placed.set(family, rows.set(row, line));
+  }
+  return placed;
+}
+
+/** A file of nothing but the mended records stands for the open rejects, if there are as many. */
+async function placeInOrder(
+  { services, signal }: CallContext,
+  file: InputFile,
+  lines: MendedLine[],
+  family: Family,
+): Promise<Placed> {
+  const open = countOf(family, {});
+  if (open > 0 && open !== lines.length) throw mendedCountDiffers(file.name, lines.length, open);
+  const rows = new Map<number, MendedLine>();
+  for await (const batch of walkOpenRejects(services.store, family, {}, signal))
+    for (const { row } of batch) rows.set(row, lines[rows.size]!);
+  return new Map([[family, rows]]);
+}
+
+/** Queues a replay for each import that the request's body has lines of. Any fault in it is found before the first. */
+export async function replayMended(context: CallContext, selection: Selection, fileName: string): Promise<Job[]> {
+  const { services, signal, body } = context;
+  const { readMended, recordMaker } = await import("./read-mended");
+  const original = selection.import === undefined ? undefined : await originalImport(services, selection.import);
+  const { dataset, families } = await selectFamilies(services, { ...selection, import: original?.id }, signal);
+  const only = original && families[0];
+  const { spooled } = await spoolBytes(services, body ?? [], { durable: false });
+  const file = { path: spoolPath(services, spooled), name: fileName };
+  const known = only ? (await formatOf(services, dataset, only, signal)).fields : [];
+  const lines = await readMended(file, known, signal).finally(() => removeSpooled(services, spooled));
+  if (original && (!only || lines.length === 0)) return [await queueReplay(context, original.id, { mended: [] })];
+
+  const numbered = !only || lines.some(({ cells }) => cells.has("_row"));
+  const placed = numbered ? placeByRow(file, lines, families, only) : await placeInOrder(context, file, lines, only);
+  const orders: Array<[parentId: number, order: ReplayOrder]> = [];
+  for (const [family, rows] of placed) {
+    const recordOf = recordMaker(file, await formatOf(services, dataset, family, signal));
+    orders.push([family.id, { mended: [...rows].map(([row, line]) => [row, recordOf(line)]) }]);
+  }
+  const jobs: Job[] = [];
+  for (const [parentId, order] of orders.sort(([a], [b]) => a - b))
+    jobs.push(await queueReplay(context, parentId, order));
+  return jobs;
+}

@@ -1,0 +1,139 @@
+import { sql } from "kysely";
+import { textCell } from "@/lib/columns/output";
+import type { Value } from "@/lib/columns/print";
+import type { Column } from "@/lib/datasets/layout";
+import { tableColumns } from "../bookkeeping";
+import type { DatasetState } from "../dataset-state";
+import type { Dialect, Sql } from "../dialect";
+import type { Session } from "../store";
+import type { Writer } from "../writer";
+import type { Stretch } from "./stretches";
+
+/** MySQL's longest key is 3,072 bytes, of up to four a character. */
+export const MAX_VALUE_LENGTH = 750;
+const SHORT_TEXT_LENGTH = 255;
+
+/**
+ * Fills columns from the values of another one. Each distinct value gets an answer, once, in a table of its own;
+ * the database then joins the rows to it.
+ */
+export interface Fill {
+  table: string;
+  match: Column;
+  /** With `overwrite`, a cell takes the answer even if it has a value. */
+  targets: Array<{ column: Column; overwrite: boolean }>;
+}
+
+/** A column's name is trimmed, so these are no user's. */
+const [FOUND, VALUE] = [" found", " value"];
+const fieldName = (position: number): string => ` field ${position}`;
+const answer = (name: string): Sql => sql.id("a", name);
+
+/** Records the table first, so that it is dropped whatever happens next. */
+export async function createAnswers(writer: Writer, { match, targets }: Omit<Fill, "table">): Promise<string> {
+  const { dialect } = writer;
+  const { id, version, shards } = writer.state;
+  const name = `millrace_answers_${id}_${version}`;
+  await writer.recordShards({ answers: [...(shards.answers ?? []), name] });
+  const columns = tableColumns({
+    [FOUND]: dialect.columnType({ type: "boolean" }, false),
+    [VALUE]: match.type === "text" ? `VARCHAR(${MAX_VALUE_LENGTH})` : dialect.columnType(match, false),
+    ...Object.fromEntries(
+      targets.map(({ column }, position) => [fieldName(position), dialect.columnType(column, true)]),
+    ),
+  });
+  await writer.define(dialect.createTable({ name, columns, primaryKey: [VALUE] }));
+  return name;
+}
+
+/** Drops the tables of answers that no unfinished pass needs. */
+export async function dropIdleAnswers(writer: Writer): Promise<void> {
+  const { answers = [], passes = {} } = writer.state.shards;
+  const needed = Object.values(passes).flatMap(({ running }) => running?.table ?? []);
+  const idle = answers.filter((table) => !needed.includes(table));
+  if (idle.length === 0) return;
+  await writer.define(idle.map((table) => sql`DROP TABLE IF EXISTS ${sql.id(table)}`));
+  await writer.recordShards({ answers: needed });
+}
+
+function matchValue(dialect: Dialect, { shards }: DatasetState, { match }: Fill): Sql {
+  const value = sql.id("t", match.name);
+  return shards.loose.includes(match.name) ? dialect.cast(value, match) : value;
+}
+
+function openRows({ layout }: DatasetState, { targets }: Fill, { where }: Stretch): Sql {
+  const empty = targets.map(({ column, overwrite }) =>
+    overwrite ? sql`TRUE` : sql`${sql.id("t", column.name)} IS NULL`,
+  );
+  // A row that lost within its own file never comes back. One that another import replaced may, by an undo.
+  const mayShow = layout!.key.length ? sql`AND (_replaced_by IS NULL OR _replaced_by <> _import)` : sql``;
+  return sql`${where} AND (${sql.join(empty, sql` OR `)}) ${mayShow}`;
+}
+
+export const asSqlText = (value: Value): string => String(typeof value === "boolean" ? Number(value) : value);
+
+/** The distinct values, as SQL text, that a stretch's open rows have and that have no answer yet. */
+export async function unanswered(
+  session: Session,
+  state: DatasetState,
+  fill: Fill,
+  stretch: Stretch,
+): Promise<string[]> {
+  const value = matchValue(session.dialect, state, fill);
+  const usable =
+    fill.match.type === "text" ? sql`CHAR_LENGTH(${value}) <= ${MAX_VALUE_LENGTH}` : sql`${value} IS NOT NULL`;
+  const rows = await session.rows(sql<{ value: Value }>`
+    SELECT DISTINCT ${value} AS value FROM ${sql.id(stretch.table)} t
+    LEFT JOIN ${sql.id(fill.table)} a ON ${answer(VALUE)} = ${value}
+    WHERE ${openRows(state, fill, stretch)} AND ${answer(VALUE)} IS NULL AND ${usable}`);
+  return rows.map((row) => asSqlText(row.value));
+}
+
+/** For each value, the cells of a bulk-load line for the targets, or null if there is nothing to fill them with. */
+export function saveAnswers(
+  session: Session,
+  { table, match, targets }: Fill,
+  values: string[],
+  cells: Array<string[] | null>,
+): Promise<void> {
+  const nothing = targets.map(() => "NULL");
+  const lines = values.map((value, index) => {
+    const key = match.type === "text" ? textCell(value) : value;
+    return `${cells[index] ? 1 : 0},${key},${(cells[index] ?? nothing).join(",")}\n`;
+  });
+  const columns = [FOUND, VALUE, ...targets.map((_, position) => fieldName(position))];
+  return session.transaction(() =>
+    session.connection.load({ table, columns, rows: lines.length, bytes: Buffer.from(lines.join("")) }),
+  );
+}
+
+/** Whether a bulk-load cell may be longer than a short text column holds. */
+export const mayBeLong = (cell: string): boolean => cell.length > SHORT_TEXT_LENGTH;
+
+/** The targets for which the table already holds such a cell. */
+export async function longTargets(session: Session, { table, targets }: Fill): Promise<string[]> {
+  const long: string[] = [];
+  for (const [position, { column }] of targets.entries()) {
+    if (column.type !== "text") continue;
+    const query = sql`SELECT 1 FROM ${sql.id(table)} WHERE CHAR_LENGTH(${sql.id(fieldName(position))}) > ${SHORT_TEXT_LENGTH} LIMIT 1`;
+    if ((await session.rows(query)).length > 0) long.push(column.name);
+  }
+  return long;
+}
+
+/** Writes the answers so far into a stretch's open rows. Returns how many rows had one. */
+export function applyAnswers(writer: Writer, fill: Fill, stretch: Stretch): Promise<number> {
+  const { dialect, state } = writer;
+  const useful = fill.targets.some(({ overwrite }) => overwrite) ? sql`` : sql`AND ${answer(FOUND)}`;
+  const update = dialect.updateJoined({
+    table: stretch.table,
+    from: [sql`${sql.id(fill.table)} a`],
+    targetFirst: true,
+    where: sql`${openRows(state, fill, stretch)} AND ${answer(VALUE)} = ${matchValue(dialect, state, fill)} ${useful}`,
+    set: fill.targets.map(({ column, overwrite }, position) => {
+      const field = answer(fieldName(position));
+      return [column.name, overwrite ? field : sql`COALESCE(${sql.id("t", column.name)}, ${field})`];
+    }),
+  });
+  return writer.transaction((session) => session.run(update));
+}
