@@ -17,6 +17,11 @@ export function print<T>(value: T, inWords: (value: T) => string): Promise<void>
   return printLine(wantsJson ? JSON.stringify(value) : inWords(value));
 }
 
+/** For a definition, which a person may want to save and edit. */
+export function printIndented(value: unknown): Promise<void> {
+  return print(value, () => JSON.stringify(value, null, 2));
+}
+
 export function warn({ message }: Pick<Notice, "message">): void {
   process.stderr.write(`warning: ${printable(message)}\n`);
 }

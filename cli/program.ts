@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { version } from "@/package.json";
+import { addAfterImportCommands } from "./commands/after-import";
 import { addDatasetCommands } from "./commands/dataset";
 import { addExportCommand } from "./commands/export";
 import { addEnrichCommand } from "./commands/enrich";
@@ -9,6 +10,8 @@ import { addPeopleCommands } from "./commands/people";
 import { addServeCommand } from "./commands/serve";
 import { addTokenCommands } from "./commands/token";
 import { addQueryCommands } from "./commands/query";
+import { addSourceCommands } from "./commands/source";
+import { addWebhookCommands } from "./commands/webhook";
 import { addWorkerCommands } from "./commands/worker";
 
 export const program = new Command("millrace")
@@ -28,6 +31,9 @@ addQueryCommands(program);
 addExportCommand(program);
 addDatasetCommands(program);
 addEnrichCommand(program);
+addSourceCommands(program);
+addAfterImportCommands(program);
+addWebhookCommands(program);
 addWorkerCommands(program);
 addPeopleCommands(program);
 addTokenCommands(program);

@@ -1,45 +1,6 @@
 import { z } from "zod";
-
-export const alertEvents = ["import.done", "import.rejects", "import.failed", "source.failing", "source.late"] as const;
-export type AlertEvent = (typeof alertEvents)[number];
-
-/** What a webhook's body can name as `{{field}}`. Without a body of its own, a webhook gets exactly this. */
-export interface Alert {
-  /** The same for every attempt to deliver one event. */
-  id: string;
-  event: AlertEvent | "test";
-  at: string;
-  message: string;
-  messageZh: string;
-  dataset?: string;
-  source?: string;
-  file?: string;
-  import?: number;
-  read?: number;
-  inserted?: number;
-  updated?: number;
-  duplicates?: number;
-  rejected?: number;
-  error?: string;
-}
-
-export const alertFields = [
-  "id",
-  "event",
-  "at",
-  "message",
-  "messageZh",
-  "dataset",
-  "source",
-  "file",
-  "import",
-  "read",
-  "inserted",
-  "updated",
-  "duplicates",
-  "rejected",
-  "error",
-];
+import type { Failure } from "@/lib/errors";
+import { alertEvents, alertFields } from "./alert";
 
 export const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;
 
@@ -64,3 +25,7 @@ export const webhookSchema = z.strictObject({
 });
 
 export type Webhook = z.output<typeof webhookSchema>;
+
+export interface WebhookView extends Webhook {
+  status: { pending: number; lastSentAt: string | null; error: Failure | null };
+}

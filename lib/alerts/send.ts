@@ -1,5 +1,6 @@
 import { messageOf } from "@/lib/errors";
-import { type Alert, PLACEHOLDER, type Webhook } from "./definition";
+import type { Alert } from "./alert";
+import { PLACEHOLDER, type Webhook } from "./definition";
 import { deliveryFailed } from "./errors";
 
 const TIMEOUT_MS = 10_000;

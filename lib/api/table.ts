@@ -1,3 +1,5 @@
+import { afterImportRoutes } from "@/lib/after-import/routes";
+import { webhookRoutes } from "@/lib/alerts/routes";
 import { authRoutes } from "@/lib/auth/routes";
 import { datasetRoutes } from "@/lib/datasets/routes";
 import { exploreRoutes } from "@/lib/explore/routes";
@@ -5,6 +7,7 @@ import { importRoutes } from "@/lib/imports/routes";
 import { jobRoutes } from "@/lib/jobs/routes";
 import { lookupRoutes } from "@/lib/lookups/routes";
 import { rejectRoutes } from "@/lib/rejects/routes";
+import { sourceRoutes } from "@/lib/sources/routes";
 import { uploadRoutes } from "@/lib/uploads/routes";
 import { systemRoutes } from "./system-routes";
 
@@ -16,6 +19,9 @@ export const table = {
   ...exploreRoutes,
   ...importRoutes,
   ...jobRoutes,
+  ...sourceRoutes,
+  ...afterImportRoutes,
+  ...webhookRoutes,
   ...rejectRoutes,
   ...lookupRoutes,
   ...uploadRoutes,

@@ -1,3 +1,4 @@
+import { checkAfterImport } from "@/lib/after-import/check";
 import { checkLookups } from "@/lib/lookups/order";
 import { sealLookups } from "@/lib/lookups/secrets";
 import type { Services } from "@/lib/services";
@@ -8,6 +9,7 @@ import { assertSameSettings, fixedSettingsOf } from "./fixed-settings";
 
 export async function applyDefinition(services: Services, given: Definition): Promise<Dataset> {
   checkLookups(given);
+  checkAfterImport(services, given.afterImport);
   const known = await findDataset(services, given.name);
   const definition = {
     ...given,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isCron } from "@/lib/coordination/cron";
+import { isCron } from "@/lib/cron";
 import { datasetNameSchema, zoneSchema } from "@/lib/datasets/definition";
 
 export const sourceNameSchema = z

@@ -94,3 +94,23 @@ export const refused = (path: string, cause: unknown): MillraceError =>
     },
     { cause },
   );
+
+export const CHANGED = "SOURCE_FILE_CHANGED";
+
+export const fileChanged = (file: string): MillraceError =>
+  new MillraceError(CHANGED, {
+    en: `${file} changed or went away after the inbox was listed. The next poll looks at it afresh.`,
+    zh: `列出收件箱之后，${file} 发生了变化或已不存在。下次轮询会重新查看。`,
+  });
+
+export const shortDownload = (file: string, received: number, size: number): MillraceError =>
+  new MillraceError("SOURCE_SHORT_DOWNLOAD", {
+    en: `${received} bytes of ${file} arrived, but it has ${size}. It stays in the inbox for the next poll.`,
+    zh: `${file} 应有 ${size} 字节，但收到 ${received} 字节。文件留在收件箱，等待下次轮询。`,
+  });
+
+export const tooManyFiles = (limit: number): MillraceError =>
+  new MillraceError("SOURCE_TOO_MANY_FILES", {
+    en: `The inbox holds over ${limit.toLocaleString("en")} files. Move old ones to another folder.`,
+    zh: `收件箱中的文件超过 ${limit} 个。请把旧文件移到其他文件夹。`,
+  });

@@ -2,9 +2,7 @@ import picomatch from "picomatch";
 import { type FileStamp, sameStamp } from "./connections/connection";
 import type { SourceDefinition } from "./definition";
 
-/** Why a poll passes a file over. */
-export const waitStates = ["badName", "unmatched", "noMarker", "settling"] as const;
-export type Readiness = (typeof waitStates)[number] | "ready";
+export type Readiness = "ready" | "badName" | "unmatched" | "noMarker" | "settling";
 
 export interface Listed extends FileStamp {
   name: string;
@@ -25,6 +23,12 @@ export interface Assessment<File> extends Sighting {
   markers: File[];
 }
 
+/** A long listing may have seen a file at either end of this span, so the safer end counts. */
+interface ListingTime {
+  startMs: number;
+  endMs: number;
+}
+
 type Rules = Pick<SourceDefinition, "pattern" | "marker" | "settleSeconds">;
 
 /** The names under which upload programs write a file until it is whole, and office programs' lock files. */
@@ -42,7 +46,7 @@ export function dataFileTest(rules: Rules): (name: string) => boolean {
 }
 
 /** `a.CTL` and `a.csv.CTL` for `a.csv`. */
-export function markerNames(name: string, marker: string): string[] {
+function markerNames(name: string, marker: string): string[] {
   return [...new Set([name.replace(/(?<=.)\.[^.]*$/, "") + marker, name + marker])];
 }
 
@@ -53,7 +57,7 @@ export function assessInbox<File extends Listed>(
   rules: Rules,
   listing: File[],
   earlier: (file: File) => (Sighting & { taken: boolean }) | undefined,
-  nowMs: number,
+  { startMs, endMs }: ListingTime,
 ): Array<Assessment<File>> {
   const isData = dataFileTest(rules);
   const markersByName = new Map<string, File[]>();
@@ -66,12 +70,12 @@ export function assessInbox<File extends Listed>(
     const { name, size, modifiedMs } = file;
     const before = earlier(file);
     const held = before !== undefined && sameStamp(before, file);
-    const sinceMs = held ? before.sinceMs : Math.min(file.changedMs ?? nowMs, nowMs);
+    const sinceMs = held ? before.sinceMs : Math.min(file.changedMs ?? endMs, endMs);
     const replacement = before !== undefined && (before.replacement || (!held && before.taken));
     const markers = rules.marker
       ? markerNames(name, rules.marker).flatMap((marker) => markersByName.get(marker.toLowerCase()) ?? [])
       : [];
-    const settled = (rules.marker && !replacement) || nowMs - sinceMs >= rules.settleSeconds * 1000;
+    const settled = (rules.marker && !replacement) || Math.max(startMs - sinceMs, 0) >= rules.settleSeconds * 1000;
 
     let readiness: Readiness = settled ? "ready" : "settling";
     if (rules.marker && markers.length === 0) readiness = "noMarker";

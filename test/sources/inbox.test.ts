@@ -2,10 +2,13 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { assessInbox } from "@/lib/sources/inbox";
 
+const assess = (rules, listing, earlier, nowMs) =>
+  assessInbox(rules, listing, earlier, { startMs: nowMs, endMs: nowMs });
+
 const file = (name: string, more = {}) => ({ name, size: 1, modifiedMs: 0, ...more });
 const verdicts = (rules: object, names: string[]) =>
   Object.fromEntries(
-    assessInbox(
+    assess(
       { settleSeconds: 0, ...rules },
       names.map((name) => file(name)),
       () => undefined,
@@ -39,7 +42,7 @@ describe("which files of an inbox are ready", () => {
 
   it("orders by time, and files of one second by the numbers in their names", () => {
     const listing = [file("p10"), file("a", { modifiedMs: 5 }), file("p9")];
-    expect(assessInbox({ settleSeconds: 0 }, listing, () => undefined, 0).map(({ file }) => file.name)).toEqual([
+    expect(assess({ settleSeconds: 0 }, listing, () => undefined, 0).map(({ file }) => file.name)).toEqual([
       "p9",
       "p10",
       "a",
@@ -50,9 +53,8 @@ describe("which files of an inbox are ready", () => {
     const rules = { marker: ".CTL", settleSeconds: 60 };
     const listing = [file("a.csv", { size: 2 }), file("a.CTL")];
     const imported = { ...file("a.csv"), sinceMs: 0, replacement: false, taken: true };
-    const [first] = assessInbox(rules, listing, () => imported, 100_000);
-    const later = (nowMs: number) =>
-      assessInbox(rules, listing, () => ({ ...first!, taken: false }), nowMs)[0]!.readiness;
+    const [first] = assess(rules, listing, () => imported, 100_000);
+    const later = (nowMs: number) => assess(rules, listing, () => ({ ...first!, taken: false }), nowMs)[0]!.readiness;
     expect([first!.readiness, later(159_999), later(160_000)]).toEqual(["settling", "settling", "ready"]);
   });
 
@@ -63,7 +65,7 @@ describe("which files of an inbox are ready", () => {
       let [nowMs, last] = [0, undefined as any];
       for (const { gapMs, ...stamp } of looks) {
         history.push({ atMs: (nowMs += gapMs), stamp: JSON.stringify(stamp) });
-        [last] = assessInbox({ settleSeconds: 60 }, [file("a", stamp)], () => last && { ...last, taken: false }, nowMs);
+        [last] = assess({ settleSeconds: 60 }, [file("a", stamp)], () => last && { ...last, taken: false }, nowMs);
         const start = history.findLastIndex(({ atMs }) => nowMs - atMs >= 60_000);
         const settled = start >= 0 && history.slice(start).every((seen) => seen.stamp === JSON.stringify(stamp));
         expect(last.readiness).toBe(settled ? "ready" : "settling");

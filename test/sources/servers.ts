@@ -6,15 +6,11 @@ import os from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { onTestFinished } from "vitest";
+import { findProgram } from "../support/programs";
 
 const NOBODY = 65534;
 /** As root, sshd would need a folder under /run and vsftpd would ignore file modes, so both run as nobody. */
 const account = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : undefined;
-
-function findProgram(name: string) {
-  const folders = [...(process.env.PATH ?? "").split(path.delimiter), "/usr/sbin"];
-  return folders.map((folder) => path.join(folder, name)).find((file) => fs.existsSync(file));
-}
 
 function own(target: string) {
   if (account) fs.chownSync(target, account.uid, account.gid);

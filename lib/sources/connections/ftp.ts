@@ -11,9 +11,12 @@ import { signIn } from "./ftp-sign-in";
 const isRefusal = (error: unknown): boolean => error instanceof FTPError && (error.code === 450 || error.code >= 550);
 const isUnknownCommand = (error: unknown): boolean => error instanceof FTPError && [500, 502].includes(error.code);
 
+/** A server may give fractions of a second in one kind of reply and not in another. */
+const wholeSecondsMs = (time: Date): number => Math.floor(time.getTime() / 1000) * 1000 || 0;
+
 async function modifiedMs(client: Client, path: RawPath): Promise<number> {
   try {
-    return (await client.lastMod(path)).getTime() || 0;
+    return wholeSecondsMs(await client.lastMod(path));
   } catch (error) {
     if (isRefusal(error) || isUnknownCommand(error)) return 0;
     throw error;
@@ -53,7 +56,11 @@ export async function openFtp(source: SourceDefinition): Promise<Connection> {
         const entries: Entry[] = [];
         for (const { name, size, isFile, modifiedAt } of await client.list()) {
           if (!isFile) continue;
-          const time = modifiedAt?.getTime() ?? (needsTime(name) ? await modifiedMs(client, `${path}/${name}`) : 0);
+          const time = modifiedAt
+            ? wholeSecondsMs(modifiedAt)
+            : needsTime(name)
+              ? await modifiedMs(client, `${path}/${name}`)
+              : 0;
           entries.push({ raw: name, size, modifiedMs: time });
         }
         return entries;

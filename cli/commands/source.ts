@@ -1,0 +1,99 @@
+import type { Command } from "commander";
+import type { ApiClient } from "@/lib/api/client";
+import type { JobView } from "@/lib/jobs/job-view";
+import type { SourceInput } from "@/lib/sources/definition";
+import type { PollProgress } from "@/lib/sources/views";
+import { readJsonFile, viaApi } from "../command";
+import { followImport } from "../import-report";
+import { print, printIndented, printList, warn } from "../output";
+import { waitUntilEnded } from "../wait";
+import { fromFailure } from "@/lib/errors";
+
+const PAGE = 1000;
+
+async function listSources(api: ApiClient): Promise<void> {
+  await printList((await api("GET /sources")).sources, {
+    name: ({ name }) => name,
+    state: ({ status }) => status.health,
+    dataset: ({ dataset }) => dataset,
+    schedule: ({ schedule }) => schedule,
+    waiting: ({ status }) => status.waiting,
+    url: ({ url }) => url,
+  });
+}
+
+async function showSource(api: ApiClient, source: string): Promise<void> {
+  const { status, ...definition } = await api("GET /sources/:source", { source });
+  if (status.error) warn(status.error);
+  await printIndented(definition);
+}
+
+async function testSource(api: ApiClient, file: string): Promise<void> {
+  const found = await api("POST /sources/test", { definition: await readJsonFile<SourceInput>(file) });
+  await print(
+    found,
+    ({ files, matching }) => `Connected. Files in the inbox: ${files}. Of those, the source wants ${matching}.`,
+  );
+}
+
+async function pollSource(api: ApiClient, source: string): Promise<void> {
+  const { poll, unfinished } = await api("POST /sources/:source/polls", { source });
+  if (unfinished) warn({ message: `Another poll of ${source} has not ended. Waiting for that one instead.` });
+  const { id } = unfinished ?? poll;
+  const ended = (await waitUntilEnded(
+    (waitMs) => api("GET /jobs/:id", { id, waitMs }),
+    ({ progress }) => (progress ? `files to go: ${(progress as PollProgress).waiting}` : "listing the inbox"),
+  )) as JobView<PollProgress>;
+  // Its own caller prints its imports, unless that died and this command took the work over.
+  if (unfinished && (unfinished.worker ?? ended.worker) === ended.worker) return;
+  for (const importId of ended.progress?.imports ?? []) await followImport(api, importId);
+  if (ended.error) throw fromFailure(ended.error);
+  const { failed = 0, settling = 0 } = ended.progress ?? {};
+  if (failed > 0) {
+    warn({ message: `Files that could not be imported: ${failed}.` });
+    process.exitCode = 1;
+  }
+  if (settling > 0) warn({ message: `Files that may still be growing: ${settling}. A later poll takes them.` });
+}
+
+async function listInbox(api: ApiClient, source: string): Promise<void> {
+  for (let page = 1; ; page++) {
+    const { files } = await api("GET /sources/:source/inbox", { source, page, size: PAGE });
+    await printList(files, {
+      file: ({ name }) => name,
+      bytes: ({ size }) => size,
+      state: ({ state }) => state,
+      why: ({ problem, behind, readyAt }) =>
+        problem?.message ?? (behind ? `behind import ${behind}` : readyAt && `until ${readyAt}`),
+    });
+    if (files.length < PAGE) return;
+  }
+}
+
+const setPaused = (paused: boolean) => async (api: ApiClient, source: string) =>
+  print(
+    await api("PUT /sources/:source/paused", { source, paused }),
+    () => `${paused ? "Paused" : "Resumed"} ${source}.`,
+  );
+
+export function addSourceCommands(program: Command): void {
+  const source = program.command("source").description("pick files up from folders, FTP, FTPS and SFTP");
+  const add = (
+    usage: string,
+    description: string,
+    action: (api: ApiClient, argument: string) => Promise<void>,
+  ): Command => source.command(usage).description(description).action(viaApi(action));
+  add("list", "list the sources", listSources);
+  add("show <name>", "print a source's definition", showSource);
+  add("test <file>", "try a JSON definition's connection, without storing it", testSource);
+  add("apply <file>", "create or change a source from a JSON definition", async (api, file) =>
+    printIndented(await api("POST /sources", { definition: await readJsonFile<SourceInput>(file) })),
+  );
+  add("poll <name>", "take the files that are ready, and wait for their imports", pollSource);
+  add("inbox <name>", "list the files that the last poll left, each with why", listInbox);
+  add("pause <name>", "stop polling on the schedule", setPaused(true));
+  add("resume <name>", "poll on the schedule again", setPaused(false));
+  add("delete <name>", "delete a source; its imports and its files stay", async (api, name) =>
+    print(await api("DELETE /sources/:source", { source: name }), () => `Deleted ${name}.`),
+  );
+}

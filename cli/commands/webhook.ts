@@ -1,0 +1,41 @@
+import type { Command } from "commander";
+import type { Webhook } from "@/lib/alerts/definition";
+import type { ApiClient } from "@/lib/api/client";
+import { readJsonFile, viaApi } from "../command";
+import { print, printIndented, printList } from "../output";
+
+async function listWebhooks(api: ApiClient): Promise<void> {
+  await printList((await api("GET /webhooks")).webhooks, {
+    name: ({ name }) => name,
+    url: ({ url }) => url,
+    events: ({ events }) => events.join(","),
+    pending: ({ status }) => status.pending,
+    error: ({ status }) => status.error?.message,
+  });
+}
+
+async function applyWebhook(api: ApiClient, file: string): Promise<void> {
+  await printIndented(await api("POST /webhooks", { definition: await readJsonFile<Webhook>(file) }));
+}
+
+async function testWebhook(api: ApiClient, file: string): Promise<void> {
+  await print(
+    await api("POST /webhooks/test", { definition: await readJsonFile<Webhook>(file) }),
+    () => "The test message was accepted.",
+  );
+}
+
+async function deleteWebhook(api: ApiClient, webhook: string): Promise<void> {
+  await print(await api("DELETE /webhooks/:webhook", { webhook }), () => `Deleted ${webhook}.`);
+}
+
+export function addWebhookCommands(program: Command): void {
+  const webhook = program.command("webhook").description("send alerts to a chat or another program");
+  webhook.command("list").description("list the webhooks").action(viaApi(listWebhooks));
+  webhook.command("test <file>").description("send a test message, storing nothing").action(viaApi(testWebhook));
+  webhook
+    .command("apply <file>")
+    .description("create or change a webhook from a JSON definition")
+    .action(viaApi(applyWebhook));
+  webhook.command("delete <name>").description("delete a webhook").action(viaApi(deleteWebhook));
+}

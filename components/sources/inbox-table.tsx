@@ -1,0 +1,80 @@
+"use client";
+
+import { keepPreviousData } from "@tanstack/react-query";
+import { Inbox } from "lucide-react";
+import { useTranslations } from "next-intl";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { useApi } from "@/components/api";
+import { Badge } from "@/components/ui/badge";
+import { Bytes, Time, useFormat } from "@/components/ui/format";
+import { NoticeText } from "@/components/ui/notice";
+import { Td, Tr } from "@/components/ui/table";
+import type { InboxFileView, SourceView } from "@/lib/sources/views";
+import { type Paging, PagedCard } from "./paged-card";
+
+const tones = {
+  badName: "danger",
+  unmatched: "neutral",
+  noMarker: "warn",
+  settling: "warn",
+  ready: "accent",
+  taken: "accent",
+  imported: "ok",
+  failed: "danger",
+} as const;
+
+function Why({ file, source }: { file: InboxFileView; source: SourceView }): ReactNode {
+  const t = useTranslations("sources.why");
+  const format = useFormat();
+  if (file.problem) return <NoticeText notice={file.problem} />;
+  const id = file.behind ?? file.importId;
+  return t.rich(file.behind ? "behind" : file.state === "taken" && !id ? "downloading" : file.state, {
+    id: String(id),
+    marker: file.name + source.marker,
+    pattern: source.pattern ?? "*",
+    time: file.readyAt ? format.time(file.readyAt) : "",
+    link: (words) => (
+      <Link className="link" href={`/imports/${id}`}>
+        {words}
+      </Link>
+    ),
+  });
+}
+
+export function InboxTable({ source, paging }: { source: SourceView; paging: Paging }): ReactNode {
+  const t = useTranslations("sources");
+  const input = { source: source.name, page: paging.page };
+  const query = useApi("GET /sources/:source/inbox", input, {
+    refetchInterval: 2000,
+    placeholderData: keepPreviousData,
+  });
+  const empty = t(
+    source.status.health === "failing" ? "inboxUnknown" : source.status.lastPollAt ? "inboxEmpty" : "notPolled",
+  );
+  return (
+    <PagedCard
+      label={t("inbox")}
+      columns={["file", "size", "modified", "state", "why"]}
+      query={query}
+      paging={paging}
+      empty={{ icon: <Inbox />, title: empty }}
+    >
+      {query.data?.files.map((file, index) => (
+        <Tr key={index}>
+          <Td className="min-w-40 font-mono text-xs wrap-anywhere">{file.name}</Td>
+          <Td numeric>
+            <Bytes value={file.size} />
+          </Td>
+          <Td>{file.modifiedAt && <Time value={file.modifiedAt} />}</Td>
+          <Td>
+            <Badge tone={tones[file.state]}>{t(`fileStates.${file.state}`)}</Badge>
+          </Td>
+          <Td className="min-w-64 text-muted">
+            <Why file={file} source={source} />
+          </Td>
+        </Tr>
+      ))}
+    </PagedCard>
+  );
+}

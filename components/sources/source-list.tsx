@@ -1,0 +1,88 @@
+"use client";
+
+import { FolderSync, Plus } from "lucide-react";
+import { useTranslations } from "next-intl";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { useApi } from "@/components/api";
+import { useHasRole } from "@/components/shell/caller";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Count, Time } from "@/components/ui/format";
+import { ErrorNotice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { Table, Td, Th, Tr } from "@/components/ui/table";
+import type { SourceView } from "@/lib/sources/views";
+import { HealthBadge } from "./health-badge";
+import { ScheduleWords } from "./schedule-words";
+import { SourceDialog } from "./source-form";
+
+function SourceRow({ source: { name, url, dataset, schedule, status } }: { source: SourceView }): ReactNode {
+  return (
+    <Tr>
+      <Td>
+        <Link className="link font-medium" href={`/sources/${encodeURIComponent(name)}`}>
+          {name}
+        </Link>
+        <p className="max-w-xs truncate font-mono text-xs text-muted">{url}</p>
+      </Td>
+      <Td>
+        <HealthBadge status={status} />
+      </Td>
+      <Td>{dataset}</Td>
+      <Td>
+        <ScheduleWords cron={schedule} />
+      </Td>
+      <Td>{status.lastFileAt ? <Time relative value={status.lastFileAt} /> : "–"}</Td>
+      <Td>{status.nextPollAt ? <Time relative value={status.nextPollAt} /> : "–"}</Td>
+      <Td numeric>
+        <Count value={status.waiting} />
+      </Td>
+    </Tr>
+  );
+}
+
+export function SourceList({ initial }: { initial: SourceView[] }): ReactNode {
+  const t = useTranslations("sources");
+  const { data, error } = useApi("GET /sources", {}, { refetchInterval: 3000 });
+  const sources = data?.sources ?? initial;
+  const add = (
+    <Button variant="primary">
+      <Plus />
+      {t("add")}
+    </Button>
+  );
+  return (
+    <>
+      <PageHeader
+        title={t("title")}
+        description={t("description")}
+        actions={useHasRole("admin") && <SourceDialog trigger={add} />}
+      />
+      <ErrorNotice error={error} />
+      <Card flush>
+        {sources.length === 0 ? (
+          <EmptyState icon={<FolderSync />} title={t("emptyTitle")} description={t("emptyText")} />
+        ) : (
+          <Table label={t("title")}>
+            <thead>
+              <tr>
+                {["source", "state", "dataset", "schedule", "lastFile", "nextPoll", "waiting"].map((column) => (
+                  <Th key={column} numeric={column === "waiting"}>
+                    {t(`columns.${column}`)}
+                  </Th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {sources.map((source) => (
+                <SourceRow key={source.name} source={source} />
+              ))}
+            </tbody>
+          </Table>
+        )}
+      </Card>
+    </>
+  );
+}

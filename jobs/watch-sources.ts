@@ -1,0 +1,55 @@
+import type { Timetable } from "@/lib/cron";
+import { openScheduler } from "@/lib/coordination/schedule";
+import { repeat } from "@/lib/jobs/repeat";
+import type { Services } from "@/lib/services";
+import { noteIfLate } from "@/lib/sources/health";
+import { requestPoll } from "@/lib/sources/request-poll";
+import { definitionOf, type Source, sourceLane } from "@/lib/sources/sources";
+import { SCHEDULE } from "@/lib/sources/views";
+
+const WATCH_MS = 1000;
+const POLLS_KEPT = 1000;
+
+async function pollOnSchedule(services: Services, name: string): Promise<void> {
+  const source = await services.catalog.source.findUnique({ where: { name } });
+  if (!source || source.paused || (source.backOffUntil && source.backOffUntil > new Date())) return;
+  await requestPoll(services, name, SCHEDULE);
+}
+
+async function lookAgainIfDue(services: Services, { id, name, lookAgainAt }: Source): Promise<void> {
+  if (!lookAgainAt || lookAgainAt > new Date()) return;
+  // Of several workers, the one that clears the time polls.
+  const { count } = await services.catalog.source.updateMany({
+    where: { id, lookAgainAt },
+    data: { lookAgainAt: null },
+  });
+  if (count > 0) await pollOnSchedule(services, name);
+}
+
+/** Keeps the schedules in step with the catalog, where any process may have changed a source. */
+export async function watchSources(services: Services): Promise<void> {
+  const { coordination, catalog, log } = services;
+  const onDue = (name: string): Promise<void> =>
+    pollOnSchedule(services, name).catch((err: unknown) => log.warn({ err, source: name }, "a poll was not queued"));
+  const scheduler = await openScheduler(coordination, onDue, log);
+  services.onClose(() => scheduler.close());
+  repeat(services, WATCH_MS, async () => {
+    const timetables = new Map<string, Timetable>();
+    for (const source of await catalog.source.findMany({ where: { paused: false } })) {
+      await noteIfLate(services, source);
+      const { schedule: cron, zone } = definitionOf(source);
+      if (!cron) continue;
+      timetables.set(source.name, { cron, zone });
+      await lookAgainIfDue(services, source);
+    }
+    await scheduler.keep(timetables);
+  });
+}
+
+export async function forgetOldPolls({ catalog }: Services): Promise<void> {
+  for (const { name } of await catalog.source.findMany({ select: { name: true } })) {
+    const where = { kind: "poll", lane: sourceLane(name), finishedAt: { not: null } };
+    const last = await catalog.job.findFirst({ where, orderBy: { id: "desc" }, skip: POLLS_KEPT });
+    if (last) await catalog.job.deleteMany({ where: { ...where, id: { lte: last.id } } });
+  }
+}

@@ -1,0 +1,37 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Queue, Worker } from "bullmq";
+import { Redis } from "ioredis";
+import type { Log } from "@/lib/log";
+import { connectRedis } from "./redis";
+import type { OnDue, Scheduler } from "./schedule";
+
+/** Every worker keeps the same timetables, and BullMQ gives each run to one of them. */
+export async function scheduleOnRedis(url: URL, prefix: string, onDue: OnDue, log: Log): Promise<Scheduler> {
+  const ignore = (err: unknown): void => log.debug({ err }, "Redis did not answer");
+  const client = await connectRedis(url);
+  const blocking = new Redis(url.href, { maxRetriesPerRequest: null, disconnectTimeout: 100 }).on("error", ignore);
+  const queue = new Queue("schedules", { connection: client, prefix }).on("error", ignore);
+  const consumer = new Worker("schedules", ({ name }) => onDue(name), { connection: blocking, prefix });
+  consumer.on("error", ignore);
+  return {
+    async keep(timetables) {
+      const present = new Map((await queue.getJobSchedulers()).map((scheduler) => [scheduler.key, scheduler]));
+      for (const name of present.keys()) if (!timetables.has(name)) await queue.removeJobScheduler(name);
+      for (const [name, { cron, zone }] of timetables) {
+        const known = present.get(name);
+        if (known?.pattern === cron && known.tz === zone) continue;
+        const opts = { removeOnComplete: true, removeOnFail: true };
+        await queue.upsertJobScheduler(name, { pattern: cron, tz: zone }, { name, opts });
+      }
+    },
+    async close() {
+      // Closing politely would wait for a Redis that is down.
+      await Promise.race([
+        Promise.allSettled([consumer.close(true), queue.close()]),
+        sleep(1000, null, { ref: false }),
+      ]);
+      blocking.disconnect();
+      client.disconnect();
+    },
+  };
+}

@@ -1,0 +1,27 @@
+import { connect } from "./connections/connect";
+import type { Connection } from "./connections/connection";
+import type { SourceDefinition } from "./definition";
+
+/** A connection that is made when needed, because servers drop one that idles through a long import. */
+export class Line {
+  private connection?: Promise<Connection>;
+
+  constructor(
+    private readonly source: SourceDefinition,
+    private readonly dataFolder: string,
+    private readonly signal: AbortSignal,
+  ) {
+    signal.addEventListener("abort", () => void this.hangUp(), { once: true });
+  }
+
+  async open(): Promise<Connection> {
+    this.signal.throwIfAborted();
+    return (this.connection ??= connect(this.source, this.dataFolder));
+  }
+
+  async hangUp(): Promise<void> {
+    const { connection } = this;
+    this.connection = undefined;
+    await connection?.then((opened) => opened.close()).catch(() => {});
+  }
+}

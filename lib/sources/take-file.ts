@@ -1,0 +1,118 @@
+import { type Failure, isMillraceError, fromFailure, toFailure } from "@/lib/errors";
+import { queueImport } from "@/lib/imports/queue-import";
+import { spoolBytes } from "@/lib/imports/spool";
+import { cancelled } from "@/lib/jobs/errors";
+import { isFinished, type Job, type JobContext, parseJson } from "@/lib/jobs/job";
+import { retryJob, waitForJob } from "@/lib/jobs/queue";
+import { MAX_FILE_BYTES } from "@/lib/reading/limits";
+import { fileTooLarge } from "@/lib/imports/errors";
+import { type Connection, sameStamp, toRaw } from "./connections/connection";
+import type { SourceDefinition } from "./definition";
+import { fileChanged, shortDownload } from "./errors";
+import type { Line } from "./line";
+import type { InboxFile } from "./survey";
+
+/** A connection is kept only through an import shorter than this. */
+const IDLE_MS = 2000;
+
+export interface Poll extends JobContext {
+  source: SourceDefinition;
+  line: Line;
+}
+
+/** Failures that say nothing about the file, which therefore stays in the inbox. */
+export function sparesFile({ code, kind }: Failure): boolean {
+  return kind === "unavailable" || /^(LOOKUP_|SOURCE_|STORE_|SECRET_|DATASET_|NAME_|FILE_GONE$)/.test(code);
+}
+
+export async function updateFile(
+  { services }: Poll,
+  { row }: InboxFile,
+  change: Partial<InboxFile["row"]>,
+): Promise<void> {
+  // A worker that has lost the source's lock may find the row gone.
+  await services.catalog.sourceFile.updateMany({ where: { id: row.id }, data: change });
+  Object.assign(row, change);
+}
+
+const pathOf = ({ source }: Poll, { raw }: InboxFile): string => `${toRaw(source.folders.inbox)}/${raw}`;
+
+export async function assertUnchanged(poll: Poll, connection: Connection, file: InboxFile): Promise<void> {
+  const stamp = await connection.stat(pathOf(poll, file));
+  if (!stamp || !sameStamp(stamp, file.row)) throw fileChanged(file.row.name);
+}
+
+/** Throws at the end, before anything is queued, unless the bytes are all of the file that was judged ready. */
+async function* download(poll: Poll, file: InboxFile): AsyncGenerator<Uint8Array> {
+  const { name, size } = file.row;
+  const connection = await poll.line.open();
+  await assertUnchanged(poll, connection, file);
+  if (size > MAX_FILE_BYTES) throw fileTooLarge(MAX_FILE_BYTES / 2 ** 30);
+  let received = 0;
+  for await (const bytes of connection.read(pathOf(poll, file))) {
+    poll.signal.throwIfAborted();
+    received += bytes.length;
+    yield bytes;
+  }
+  await assertUnchanged(poll, connection, file);
+  if (received !== size) throw shortDownload(name, received, size);
+}
+
+async function queueFile(poll: Poll, file: InboxFile): Promise<number[]> {
+  const { services, source, job } = poll;
+  const { id: requestKey, name: fileName } = file.row;
+  await updateFile(poll, file, { state: "taken", problem: null });
+  const spooled = await spoolBytes(services, download(poll, file));
+  const request = { dataset: source.dataset, source: source.name, fileName, options: {}, startedBy: job.startedBy };
+  const ids = (await queueImport(services, spooled, { ...request, requestKey })).map(({ id }) => id);
+  await updateFile(poll, file, { importIds: JSON.stringify(ids) });
+  return ids;
+}
+
+function failureOf(job: Job): Failure | undefined {
+  if (job.state === "cancelled") return toFailure(cancelled());
+  return job.state === "failed" ? parseJson<Failure>(job.error) : undefined;
+}
+
+/** Imports that an earlier poll saw fail through no fault of the file go on from where they stopped. */
+async function takeUpAgain(poll: Poll, file: InboxFile, ids: number[]): Promise<number[]> {
+  const { services } = poll;
+  const failed = await services.catalog.job.findMany({ where: { id: { in: ids }, state: "failed" } });
+  const spared = failed.filter((job) => sparesFile(failureOf(job)!));
+  const lost = spared.filter((job) => job.spooled === null || failureOf(job)!.code === "FILE_GONE");
+  for (const job of spared) {
+    if (lost.includes(job)) await services.catalog.job.update({ where: { id: job.id }, data: { requestKey: null } });
+    else await retryJob(services, job.id);
+  }
+  return lost.length > 0 ? queueFile(poll, file) : ids;
+}
+
+async function waitForImport({ services, signal, line }: Poll, id: number): Promise<Job> {
+  const job = await waitForJob(services, id, signal, IDLE_MS);
+  if (isFinished(job)) return job;
+  await line.hangUp();
+  return waitForJob(services, id, signal);
+}
+
+/** Takes a file, from wherever an earlier poll left it, to `imported` or `failed`. */
+export async function takeFile(poll: Poll, file: InboxFile, onEnded: (job: Job) => void): Promise<void> {
+  let failures: Failure[] = [];
+  try {
+    const known = parseJson<number[]>(file.row.importIds);
+    for (const id of known ? await takeUpAgain(poll, file, known) : await queueFile(poll, file)) {
+      const job = await waitForImport(poll, id);
+      onEnded(job);
+      failures = failures.concat(failureOf(job) ?? []);
+    }
+  } catch (error) {
+    // Some files, such as a damaged zip, are refused before they have an import.
+    if (!isMillraceError(error) || poll.signal.aborted || sparesFile(toFailure(error))) throw error;
+    failures = [toFailure(error)];
+  }
+  const passing = failures.find(sparesFile);
+  if (passing) throw fromFailure(passing);
+  await updateFile(poll, file, {
+    state: failures.length ? "failed" : "imported",
+    problem: JSON.stringify(failures[0]) ?? null,
+  });
+}
