@@ -22,7 +22,9 @@ type Named = Entry & { name: string };
 
 export async function listInbox(connection: Connection, source: SourceDefinition): Promise<Named[]> {
   const [nameOf, isData] = [await nameReader(), dataFileTest(source)];
-  const entries = await connection.list(toRaw(source.folders.inbox), (raw) => isData(nameOf(raw)));
+  const listing = await connection.list(toRaw(source.folders.inbox), (raw) => isData(nameOf(raw)));
+  // A folder is read in parts, and a name can turn up in two of them.
+  const entries = [...new Map(listing.map((entry) => [entry.raw, entry])).values()];
   if (entries.length > MAX_FILES) throw tooManyFiles(MAX_FILES);
   // No file's name holds these. From a server, they would lead a move out of the source's folders.
   return entries

@@ -36,7 +36,7 @@ describeStores("alerts and schedules", (m) => {
   it("reports each import once, however often it is noticed", async () => {
     const [every, failures] = [await addWebhook(), await addWebhook({ events: ["import.failed"] })];
     const name = m.newName();
-    for (const text of ["n\n1\n", "n\n1\n", "n\n2\n3\n4,5\n", "\0\x01\0"]) await m.load(name, text);
+    for (const text of ["n\n1\n", "n\n1\n", "n\n2\n3\nfour\n", "\0\x01\0"]) await m.load(name, text);
     await catchUpOnAlerts(m.services);
     expect(await every.all(3)).toMatchObject([
       { event: "import.done", dataset: name, read: 1 },
