@@ -54,8 +54,8 @@ export function RowTable({ rows, sought, marked, busy, onOpen }: RowTableProps):
     overscan: 4,
   });
   const widthsKey = widths.join();
-  useLayoutEffect(() => across.measure(), [across, widthsKey]);
-  useLayoutEffect(() => frame.current?.scrollTo({ top: 0 }), [rows]);
+  useLayoutEffect(() => void across.measure(), [across, widthsKey]);
+  useLayoutEffect(() => void frame.current?.scrollTo({ top: 0 }), [rows]);
   useEffect(() => {
     if (marked >= 0) down.scrollToIndex(marked);
   }, [down, marked, rows]);
