@@ -6,6 +6,8 @@ export interface Settings {
   dataFolder: string;
   databaseUrl?: URL;
   redisUrl?: URL;
+  /** Smaller chunks take less memory and lose less work to a crash, at some cost in speed. */
+  chunkBytes?: number;
 }
 
 function urlSetting(name: string, text: string | undefined, example: string, protocols: string[]): URL | undefined {
@@ -26,6 +28,7 @@ export function settingsFrom(env: Record<string, string | undefined>): Settings 
       "mysql:",
       "mariadb:",
     ]),
+    chunkBytes: Math.max(Number(env.MILLRACE_CHUNK_BYTES), 0) || undefined,
     redisUrl: urlSetting("REDIS_URL", env.REDIS_URL, "redis://host:6379", ["redis:", "rediss:"]),
   };
 }

@@ -35,6 +35,7 @@ export async function loadFile(
     definition,
     layout: bound ? writer.state.layout : null,
     maxColumns: writer.dialect.maxColumns,
+    chunkBytes: run.services.settings.chunkBytes,
     replayOf: run.replay?.reading,
     lookupTypes: await lookupTypesOf(run.services, definition.lookups),
   };

@@ -56,7 +56,7 @@ export async function showInView(
     shards.months,
     layout.key,
     loose,
-    layout.columns.map(({ guessed: _, unfilled: __, ...kept }) => kept),
+    layout.columns.map((column) => [column.name, writer.dialect.columnType(column, false)]),
   ];
   const digest = shown && createHash("sha256").update(JSON.stringify(shown)).digest("hex");
   if (digest === shards.view) return;

@@ -10,7 +10,7 @@ import { runSql } from "./servers";
 const entry = path.resolve("bin/millrace.cjs");
 
 /** An empty installation, driven through real processes. `servers` has `mysqlUrl` and `redisUrl`, either or neither. */
-export async function createInstallation(servers = {}) {
+export async function createInstallation(servers = {}, settings = {}) {
   const home = fs.mkdtempSync(path.join(os.tmpdir(), "millrace-test-"));
   const database = `test_${randomUUID().slice(0, 8)}`;
   if (servers.mysqlUrl) await runSql(servers.mysqlUrl, `CREATE DATABASE ${database}`);
@@ -18,6 +18,7 @@ export async function createInstallation(servers = {}) {
     MILLRACE_DATA: path.join(home, "data"),
     DATABASE_URL: servers.mysqlUrl ? `${servers.mysqlUrl}/${database}` : "",
     REDIS_URL: servers.redisUrl ?? "",
+    ...settings,
   };
   const children = new Set();
 

@@ -45,10 +45,10 @@ export async function openMillrace(installation) {
 }
 
 /** Runs a suite on both stores. `millrace` is filled in before the first test. */
-export function describeStores(title, suite) {
+export function describeStores(title, suite, settings = {}) {
   describeSetups(title, (setup) => {
     const millrace = { store: setup.name };
-    beforeAll(async () => void Object.assign(millrace, await openMillrace(await createInstallation(setup.servers))));
+    beforeAll(async () => void Object.assign(millrace, await openMillrace(await createInstallation(setup.servers, settings))));
     afterAll(async () => {
       await millrace.services?.close();
       await millrace.installation?.remove();
