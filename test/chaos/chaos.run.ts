@@ -1,0 +1,100 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import fc from "fast-check";
+import { expect, it, onTestFinished } from "vitest";
+import { createCluster } from "../support/cluster";
+import { lines, timeOf } from "../support/csv";
+import { runSql, startMysql, startRedis } from "../support/servers";
+import { openMillrace } from "../support/stores";
+
+const KILLS = Number(process.env.KILLS ?? 200);
+const SEED = Number(process.env.SEED ?? 1);
+const ROWS = 4000;
+/** Files add to the plain datasets. Each file of a keyed one replaces every row, and moves many to another month. */
+const datasets = { plain1: {}, plain2: {}, keyed1: { key: ["n"] }, keyed2: { key: ["n"] } };
+
+const fileOf = (f) => `seen,f,n\n${lines(ROWS, (n) => `${timeOf((n + f * 1000) % ROWS, 2000)},${f},${n}`)}`;
+const groups = (dataset) => `SELECT f, COUNT(*) AS total, COUNT(DISTINCT n) AS different FROM ${dataset} GROUP BY f ORDER BY f`;
+const whole = (rows) => rows.every((row) => Number(row.total) === ROWS && Number(row.different) === ROWS);
+
+/** Imports one file after another, as a script that tries again would. Returns the number that went in. */
+async function feed(cluster, dataset, run) {
+  let files = 0;
+  for (; !run.over; files++) {
+    const id = await cluster.queue(dataset, fileOf(files), datasets[dataset]);
+    let end = await cluster.ended(id);
+    while (end.error?.code === "JOB_KEEPS_CRASHING") {
+      run.retries++;
+      await cluster.api("POST /imports/:id/retry", { id }).catch(() => sleep(200));
+      end = await cluster.ended(id);
+    }
+    expect(end.error).toBeUndefined();
+    if (end.state === "skipped") continue;
+    const replaced = datasets[dataset].key && files > 0 ? ROWS : 0;
+    expect(end.counts).toEqual({ read: ROWS, inserted: ROWS - replaced, updated: replaced, duplicates: 0, rejected: 0 });
+  }
+  return files;
+}
+
+/** Reads all the while. Whatever it gets an answer to must show whole files only. */
+async function watch(cluster, run) {
+  const { DATABASE_URL } = cluster.installation.env;
+  for (; !run.over; await sleep(100)) {
+    for (const [dataset, { key }] of Object.entries(datasets)) {
+      const counted = await cluster.count(dataset, "n:>=0").catch(() => undefined);
+      const inView = DATABASE_URL ? await runSql(DATABASE_URL, groups(dataset)).catch(() => undefined) : undefined;
+      if (counted !== undefined) expect(key ? [0, ROWS] : [counted - (counted % ROWS)]).toContain(counted);
+      if (inView) expect(whole(inView) && (!key || inView.length <= 1), JSON.stringify(inView)).toBe(true);
+      run.readings += [counted, inView].filter((reading) => reading !== undefined).length;
+    }
+  }
+}
+
+/** Resolves once some import has got further, so that every kill meets work. */
+async function workUnderWay(cluster) {
+  const look = () => cluster.api("GET /imports", { size: 8 }).then(({ imports }) => String(imports.map((view) => [view.id, view.progress?.rows])), () => undefined);
+  for (let before, now; before === undefined || now === undefined || now === before; await sleep(50)) [before, now] = [now ?? before, await look()];
+}
+
+async function chaos(name, servers, workerCount, serverFaults) {
+  const cluster = await createCluster(servers, { MILLRACE_CHUNK_BYTES: "4000" });
+  const workers = Array.from({ length: workerCount }, () => cluster.startWorker());
+  const faults = workers.map((_, index) => ["worker", async () => {
+    workers[index].kill("SIGKILL");
+    await workers[index].ended;
+    workers[index] = cluster.startWorker();
+  }]).concat(serverFaults);
+  const run = { over: false, readings: 0, retries: 0, kills: {} };
+  async function kill() {
+    for (const [[kind, fault], delayMs] of fc.sample(fc.noBias(fc.tuple(fc.constantFrom(...faults), fc.nat(800))), { seed: SEED, numRuns: KILLS })) {
+      await workUnderWay(cluster);
+      await sleep(delayMs);
+      await fault();
+      run.kills[kind] = (run.kills[kind] ?? 0) + 1;
+    }
+    run.over = true;
+  }
+  const [fed] = await Promise.all([Promise.all(Object.keys(datasets).map((dataset) => feed(cluster, dataset, run))), watch(cluster, run), kill()]);
+
+  await Promise.all(workers.map((worker) => (worker.kill(), worker.ended)));
+  const millrace = await openMillrace(cluster.installation);
+  for (const [index, [dataset, { key }]] of Object.entries(datasets).entries()) {
+    const stored = await millrace.query(groups(dataset));
+    const expected = Array.from({ length: fed[index] }, (_, f) => String(f)).slice(key ? -1 : 0);
+    expect([stored.map((row) => row.f), whole(stored)]).toEqual([expected, true]);
+    expect((await millrace.api("GET /datasets/:dataset/rows", { dataset })).total).toBe(expected.length * ROWS);
+  }
+  await millrace.services.close();
+  await cluster.remove();
+  console.log(name, { ...run, imports: fed.reduce((sum, files) => sum + files) });
+}
+
+it("loses, doubles and shows early no row, embedded", () => chaos("embedded", {}, 1, []));
+
+it("loses, doubles and shows early no row, on MySQL and Redis", async () => {
+  const [database, redis] = await Promise.all([startMysql([]), startRedis()]);
+  onTestFinished(() => Promise.all([database.remove(), redis.remove()]));
+  await chaos("MySQL and Redis", { mysqlUrl: database.url, redisUrl: redis.url }, 2, [
+    ["database", () => database.kill().then(database.start)],
+    ["Redis", () => redis.kill().then(redis.start)],
+  ]);
+});
