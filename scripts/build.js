@@ -35,6 +35,8 @@ await build({
   banner: {
     js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
   },
+  // Bundling turns constants into variables; this inlines them again, which the byte loops feel.
+  minifySyntax: true,
   logLevel: "warning",
 });
 

@@ -13,7 +13,8 @@ const ROWS = 4000;
 const datasets = { plain1: {}, plain2: {}, keyed1: { key: ["n"] }, keyed2: { key: ["n"] } };
 
 const fileOf = (f) => `seen,f,n\n${lines(ROWS, (n) => `${timeOf((n + f * 1000) % ROWS, 2000)},${f},${n}`)}`;
-const groups = (dataset) => `SELECT f, COUNT(*) AS total, COUNT(DISTINCT n) AS different FROM ${dataset} GROUP BY f ORDER BY f`;
+const groups = (dataset) =>
+  `SELECT f, COUNT(*) AS total, COUNT(DISTINCT n) AS different FROM ${dataset} GROUP BY f ORDER BY f`;
 const whole = (rows) => rows.every((row) => Number(row.total) === ROWS && Number(row.different) === ROWS);
 
 /** Imports one file after another, as a script that tries again would. Returns the number that went in. */
@@ -30,7 +31,13 @@ async function feed(cluster, dataset, run) {
     expect(end.error).toBeUndefined();
     if (end.state === "skipped") continue;
     const replaced = datasets[dataset].key && files > 0 ? ROWS : 0;
-    expect(end.counts).toEqual({ read: ROWS, inserted: ROWS - replaced, updated: replaced, duplicates: 0, rejected: 0 });
+    expect(end.counts).toEqual({
+      read: ROWS,
+      inserted: ROWS - replaced,
+      updated: replaced,
+      duplicates: 0,
+      rejected: 0,
+    });
   }
   return files;
 }
@@ -51,21 +58,34 @@ async function watch(cluster, run) {
 
 /** Resolves once some import has got further, so that every kill meets work. */
 async function workUnderWay(cluster) {
-  const look = () => cluster.api("GET /imports", { size: 8 }).then(({ imports }) => String(imports.map((view) => [view.id, view.progress?.rows])), () => undefined);
-  for (let before, now; before === undefined || now === undefined || now === before; await sleep(50)) [before, now] = [now ?? before, await look()];
+  const look = () =>
+    cluster.api("GET /imports", { size: 8 }).then(
+      ({ imports }) => String(imports.map((view) => [view.id, view.progress?.rows])),
+      () => undefined,
+    );
+  for (let before, now; before === undefined || now === undefined || now === before; await sleep(50))
+    [before, now] = [now ?? before, await look()];
 }
 
 async function chaos(name, servers, workerCount, serverFaults) {
   const cluster = await createCluster(servers, { MILLRACE_CHUNK_BYTES: "4000" });
   const workers = Array.from({ length: workerCount }, () => cluster.startWorker());
-  const faults = workers.map((_, index) => ["worker", async () => {
-    workers[index].kill("SIGKILL");
-    await workers[index].ended;
-    workers[index] = cluster.startWorker();
-  }]).concat(serverFaults);
+  const faults = workers
+    .map((_, index) => [
+      "worker",
+      async () => {
+        workers[index].kill("SIGKILL");
+        await workers[index].ended;
+        workers[index] = cluster.startWorker();
+      },
+    ])
+    .concat(serverFaults);
   const run = { over: false, readings: 0, retries: 0, kills: {} };
   async function kill() {
-    for (const [[kind, fault], delayMs] of fc.sample(fc.noBias(fc.tuple(fc.constantFrom(...faults), fc.nat(800))), { seed: SEED, numRuns: KILLS })) {
+    for (const [[kind, fault], delayMs] of fc.sample(fc.noBias(fc.tuple(fc.constantFrom(...faults), fc.nat(800))), {
+      seed: SEED,
+      numRuns: KILLS,
+    })) {
       await workUnderWay(cluster);
       await sleep(delayMs);
       await fault();
@@ -73,7 +93,11 @@ async function chaos(name, servers, workerCount, serverFaults) {
     }
     run.over = true;
   }
-  const [fed] = await Promise.all([Promise.all(Object.keys(datasets).map((dataset) => feed(cluster, dataset, run))), watch(cluster, run), kill()]);
+  const [fed] = await Promise.all([
+    Promise.all(Object.keys(datasets).map((dataset) => feed(cluster, dataset, run))),
+    watch(cluster, run),
+    kill(),
+  ]);
 
   await Promise.all(workers.map((worker) => (worker.kill(), worker.ended)));
   const millrace = await openMillrace(cluster.installation);

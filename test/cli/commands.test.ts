@@ -16,7 +16,9 @@ async function install(...args) {
 describeSetups("commands", (setup) => {
   it("started together all get their work done", async () => {
     const m = await install(setup.servers);
-    const results = await Promise.all([1, 2, 3].map((n) => m.json("import", m.file("in.csv", `name,n\nx,${n}\n`), "--into", "d")));
+    const results = await Promise.all(
+      [1, 2, 3].map((n) => m.json("import", m.file("in.csv", `name,n\nx,${n}\n`), "--into", "d")),
+    );
     expect(results.flat().map(({ state }) => state)).toEqual(["done", "done", "done"]);
     expect(await m.json("dataset", "list")).toMatchObject([{ name: "d", rows: 3 }]);
   });
@@ -27,13 +29,19 @@ it("reads standard input, goes on past a bad file, and tells failure by its stat
   const child = m.launch(["import", "missing.csv", m.file("empty.csv", ""), "-", "--into", "d", "--json"]);
   child.stdin.end("name,n\nx,1\n");
   const { status, stdout } = await child.ended;
-  expect(stdout.trim().split("\n").map((line) => JSON.parse(line))).toMatchObject([
+  expect(
+    stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line)),
+  ).toMatchObject([
     { error: { code: "FILE_UNREADABLE" } },
     { state: "failed", error: { message: expect.stringContaining("empty") } },
     { state: "done", counts: counts({ read: 1, inserted: 1 }) },
   ]);
   expect(status).toBe(1);
-  for (const wrong of [["import"], ["imports", "show", "x"], ["dataset", "drop", "d"], ["nonsense"]]) expect((await m.run(...wrong)).status).toBe(2);
+  for (const wrong of [["import"], ["imports", "show", "x"], ["dataset", "drop", "d"], ["nonsense"]])
+    expect((await m.run(...wrong)).status).toBe(2);
 });
 
 describe("a wrong set-up gives one clear line", () => {
@@ -58,7 +66,8 @@ describe("a wrong set-up gives one clear line", () => {
     expect(await refusal(m, { MILLRACE_DATA: moved.MILLRACE_DATA })).toContain("millrace adopt");
     expect(await refusal(m, { REDIS_URL: "" })).toContain("millrace adopt");
     expect(await refusal(m, { DATABASE_URL: `${servers.mysqlUrl}/absent` })).toContain("absent");
-    for (const command of [["adopt"], ["dataset", "list"]]) expect((await m.launch(command, moved).ended).status).toBe(0);
+    for (const command of [["adopt"], ["dataset", "list"]])
+      expect((await m.launch(command, moved).ended).status).toBe(0);
 
     await runSql(m.env.DATABASE_URL, "UPDATE millrace_meta SET value = '999' WHERE name = 'format'");
     expect(await refusal(m, moved)).toContain("newer version");

@@ -46,7 +46,9 @@ describeStores("keys and undo", (m) => {
     const d = m.newName();
     const first = await m.load(d, "id,v\n1,a\n", { key: ["id"] });
     const second = await m.load(d, "id,v\n1,b\n", { onDuplicate: "skip" });
-    await expect(m.api("POST /imports/:id/undo", { id: first.id })).rejects.toMatchObject({ details: { later: second.id } });
+    await expect(m.api("POST /imports/:id/undo", { id: first.id })).rejects.toMatchObject({
+      details: { later: second.id },
+    });
     for (const { id } of [second, first]) await m.api("POST /imports/:id/undo", { id });
     await finishJobs();
     expect(await scalar(`SELECT COUNT(*) FROM ${d}`)).toBe(0);
@@ -57,7 +59,11 @@ describeStores("keys and undo", (m) => {
     const d = m.newName();
     await m.load(d, "id,v\n1,a\n2,a\n", { key: ["id"] });
     const { id } = await m.load(d, "id,v\n1,b\n");
-    const stored = async () => (await purgeLeftovers(m.services), await finishJobs(), scalar(`SELECT COUNT(*) FROM ${d}_all`));
+    const stored = async () => (
+      await purgeLeftovers(m.services),
+      await finishJobs(),
+      scalar(`SELECT COUNT(*) FROM ${d}_all`)
+    );
     expect(await stored()).toBe(3);
 
     const age = sql`UPDATE millrace_loads SET changed_at = changed_at - ${UNDO_MS / 1000 + 1} WHERE id = ${id}`;

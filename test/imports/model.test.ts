@@ -10,7 +10,10 @@ const STEPS = Number(process.env.STEPS ?? 30);
 
 const shapes = {
   "a key and a time": { definition: { time: "seen", key: ["id"] }, keyOf: (record) => record.id },
-  "a key that holds the time": { definition: { time: "seen", key: ["id", "seen"] }, keyOf: (record) => record.id + record.seen },
+  "a key that holds the time": {
+    definition: { time: "seen", key: ["id", "seen"] },
+    keyOf: (record) => record.id + record.seen,
+  },
   "a key and no time": { definition: { time: null, key: ["id"] }, keyOf: (record) => record.id },
   "no key": { definition: { time: "seen" } },
 };
@@ -49,7 +52,9 @@ describeStores(
   "random imports, swaps, undos, crashes and cancels",
   (m) => {
     const spell = (rows) =>
-      [...rows].map(({ _import, _row, id, seen, a, b }) => `${_import}:${_row} ${id} ${seen.slice(0, 10)} ${a} ${b}`).sort();
+      [...rows]
+        .map(({ _import, _row, id, seen, a, b }) => `${_import}:${_row} ${id} ${seen.slice(0, 10)} ${a} ${b}`)
+        .sort();
 
     async function shown(dataset) {
       const page = await m.api("GET /datasets/:dataset/rows", { dataset, size: 1000 });
@@ -74,19 +79,32 @@ describeStores(
     it.each(Object.keys(shapes))("leave what a plain model has, with %s", async (shape) => {
       const { definition, keyOf } = shapes[shape];
       const [dataset, model] = [m.newName(), new Model(keyOf)];
-      const columns = [{ name: "id", type: "text" }, { name: "seen", type: "timestamp" }, { name: "a", type: "integer" }, { name: "b", type: "integer" }];
+      const columns = [
+        { name: "id", type: "text" },
+        { name: "seen", type: "timestamp" },
+        { name: "a", type: "integer" },
+        { name: "b", type: "integer" },
+      ];
       await m.api("POST /datasets", { definition: { name: dataset, columns, ...definition } });
       const seen = { done: 0, undone: 0 };
 
-      for (const { kind, target, policy, crash, ...file } of fc.sample(step, { seed: SEED + shape.length, numRuns: STEPS })) {
+      for (const { kind, target, policy, crash, ...file } of fc.sample(step, {
+        seed: SEED + shape.length,
+        numRuns: STEPS,
+      })) {
         const chosen = model.imports.filter(({ live }) => live).at(-1 - target);
         const builtUpon = chosen && model.isBuiltUpon(chosen);
         // A swapped import is kept only so long, and binds others while it is.
         const mayRefuse = builtUpon || (keyOf && model.imports.some((entry) => entry.swapped));
         const before = spell(model.rows().values());
         if (kind === "undo" && chosen) {
-          const refusal = await m.api("POST /imports/:id/undo", { id: chosen.id }).then(() => undefined, (error) => error.code);
-          expect(mayRefuse ? ["IMPORT_BUILT_UPON", ...(builtUpon ? [] : [undefined, "UNDO_TOO_LATE"])] : [undefined]).toContain(refusal);
+          const refusal = await m.api("POST /imports/:id/undo", { id: chosen.id }).then(
+            () => undefined,
+            (error) => error.code,
+          );
+          expect(
+            mayRefuse ? ["IMPORT_BUILT_UPON", ...(builtUpon ? [] : [undefined, "UNDO_TOO_LATE"])] : [undefined],
+          ).toContain(refusal);
           if (!refusal) model.undo(chosen);
           if (!refusal) seen.undone++;
         } else {
@@ -95,9 +113,13 @@ describeStores(
           const records = file.records.map(([id, month, value]) => ({
             id: `k${id}`,
             seen: timeOf(month, 25 * 86_400),
-            ...Object.fromEntries(present.map((name, index) => [name, value % 7 === index ? null : String(value + index)])),
+            ...Object.fromEntries(
+              present.map((name, index) => [name, value % 7 === index ? null : String(value + index)]),
+            ),
           }));
-          const body = [Object.keys(records[0]), ...records.map(Object.values)].map((cells) => `${cells.join(",")}\n`).join("");
+          const body = [Object.keys(records[0]), ...records.map(Object.values)]
+            .map((cells) => `${cells.join(",")}\n`)
+            .join("");
           const swapped = kind === "swap" ? chosen : undefined;
           const options = { dataset, onDuplicate: policy, force: true, replaces: swapped?.id };
           const [{ id }] = (await m.api("POST /datasets/:dataset/imports", options, { body })).imports;
@@ -110,7 +132,8 @@ describeStores(
             model.publish(entry);
             expect(end.counts).toEqual(entry.counts);
             seen.done++;
-          } else if (end.state === "failed") expect([end.error.code, swapped && mayRefuse]).toEqual(["IMPORT_BUILT_UPON", true]);
+          } else if (end.state === "failed")
+            expect([end.error.code, swapped && mayRefuse]).toEqual(["IMPORT_BUILT_UPON", true]);
           else expect([end.state, crash.cancel]).toEqual(["cancelled", true]);
           if (whileDown) expect([before, spell(model.rows().values())]).toContainEqual(whileDown);
         }

@@ -42,7 +42,9 @@ describeStores("files that came before", (m) => {
 
   it("with a column for the file's name, skips them only under that name", async () => {
     const d = m.newName();
-    await m.api("POST /datasets", { definition: { name: d, columns: [{ name: "file", from: "$file", type: "text" }] } });
+    await m.api("POST /datasets", {
+      definition: { name: d, columns: [{ name: "file", from: "$file", type: "text" }] },
+    });
     const states = [];
     for (const file of ["a.csv", "b.csv", "a.csv"]) states.push((await m.load(d, log(0, 10), { file })).state);
     expect(states).toEqual(["done", "done", "skipped"]);
@@ -57,7 +59,10 @@ describeStores("files that came before", (m) => {
     const d = m.newName();
     const first = await m.load(d, before);
     const { error } = await m.load(d, after);
-    expect(error).toMatchObject({ code: "REPEATS_EARLIER_IMPORT", message: expect.stringContaining(`--replaces ${first.id}`) });
+    expect(error).toMatchObject({
+      code: "REPEATS_EARLIER_IMPORT",
+      message: expect.stringContaining(`--replaces ${first.id}`),
+    });
     expect(await rowsIn(d)).toBe(first.counts.read);
   });
 

@@ -40,9 +40,12 @@ describe.skipIf(!sharedServers)("an import on MySQL and Redis", () => {
     const rival = await mysql.createConnection(cluster.installation.env.DATABASE_URL);
     await rival.query("BEGIN");
     // InnoDB rolls back the transaction that has done less, so the rival does much, and holds one chunk's receipt.
-    await rival.query("INSERT INTO millrace_receipts VALUES ?", [[[id, 50, ""], ...Array.from({ length: 5000 }, (_, i) => [0, i, ""])]]);
+    await rival.query("INSERT INTO millrace_receipts VALUES ?", [
+      [[id, 50, ""], ...Array.from({ length: 5000 }, (_, i) => [0, i, ""])],
+    ]);
     cluster.startWorker();
-    const waiting = "SELECT 1 FROM information_schema.processlist WHERE info LIKE 'insert into `millrace_receipts`%, 50, %'";
+    const waiting =
+      "SELECT 1 FROM information_schema.processlist WHERE info LIKE 'insert into `millrace_receipts`%, 50, %'";
     await eventually("the chunk to wait", async () => (await runSql(database.url, waiting)).length);
     await rival.query("UPDATE millrace_fences SET fence = fence");
     await rival.query("ROLLBACK");
@@ -65,10 +68,18 @@ describe.skipIf(!sharedServers)("an import on MySQL and Redis", () => {
 
     frozen.kill("SIGCONT");
     const url = cluster.installation.env.DATABASE_URL;
-    await eventually("it to wake", async () => (await runSql(url, "SELECT 1 FROM millrace_workers WHERE seenAt > ?", [done.finishedAt.slice(0, -1)])).length === 2);
+    await eventually(
+      "it to wake",
+      async () =>
+        (await runSql(url, "SELECT 1 FROM millrace_workers WHERE seenAt > ?", [done.finishedAt.slice(0, -1)]))
+          .length === 2,
+    );
     frozen.kill("SIGTERM");
     expect((await frozen.ended).status).toBe(0);
     expect(await cluster.show(id)).toMatchObject({ state: "done", worker: done.worker, finishedAt: done.finishedAt });
-    expect(await runSql(url, "SELECT COUNT(*) AS n FROM d UNION ALL SELECT COUNT(*) FROM millrace_receipts")).toEqual([{ n: ROWS }, { n: 0 }]);
+    expect(await runSql(url, "SELECT COUNT(*) AS n FROM d UNION ALL SELECT COUNT(*) FROM millrace_receipts")).toEqual([
+      { n: ROWS },
+      { n: 0 },
+    ]);
   });
 });

@@ -2,7 +2,7 @@ import { expect, onTestFinished } from "vitest";
 import { createCluster } from "../support/cluster";
 import { counts, lines, timeOf } from "../support/csv";
 
-export const ROWS = 60_000;
+export const ROWS = 30_000;
 export const file = `at,n\n${lines(ROWS, (i) => `${timeOf(i, 100)},${i}`)}`;
 
 /** Tiny chunks make a small file take seconds, so that a fault can be aimed at the middle of it. */

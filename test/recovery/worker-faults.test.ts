@@ -62,12 +62,17 @@ it("fails a file that always kills its worker, and goes on with the queue", asyn
      };`,
   );
   const importFile = (text) =>
-    cluster.installation.launch(["import", cluster.installation.file("in.csv", text), "--into", "d"], { NODE_OPTIONS: `--require ${preload}` }).ended;
+    cluster.installation.launch(["import", cluster.installation.file("in.csv", text), "--into", "d"], {
+      NODE_OPTIONS: `--require ${preload}`,
+    }).ended;
   const statuses = [(await importFile(fatal)).status];
   while (statuses.at(-1) === null && statuses.length < 10) statuses.push((await importFile("a,b\nx,1\n")).status);
 
   expect(statuses).toEqual([null, null, null, null, null, 0]);
-  expect(await cluster.installation.json("imports", "list")).toMatchObject([{ state: "done" }, { error: { code: "JOB_KEEPS_CRASHING" } }]);
+  expect(await cluster.installation.json("imports", "list")).toMatchObject([
+    { state: "done" },
+    { error: { code: "JOB_KEEPS_CRASHING" } },
+  ]);
 });
 
 it("waits out a full disk", async ({ skip }) => {
@@ -81,7 +86,8 @@ it("waits out a full disk", async ({ skip }) => {
   await cluster.underWay(id);
   const filler = path.join(disk, "filler");
   // Millrace frees its scratch files as it goes, so the disk is filled again and again.
-  for (const end = Date.now() + 3000; Date.now() < end; ) expect(() => fs.appendFileSync(filler, Buffer.alloc(32 << 20))).toThrow(/ENOSPC/);
+  for (const end = Date.now() + 3000; Date.now() < end;)
+    expect(() => fs.appendFileSync(filler, Buffer.alloc(32 << 20))).toThrow(/ENOSPC/);
   expect((await cluster.show(id)).finishedAt).toBeNull();
   fs.rmSync(filler);
   await expectLoadedOnce(cluster, id);

@@ -11,7 +11,9 @@ describe.skipIf(!servers)("loading by INSERT", () => {
     const unit = fc.constantFrom(..."\"'\\,\n\r\0N()?;%中🙂 \x1a", "NULL");
     const texts = fc.sample(fc.option(fc.string({ unit, maxLength: 12 })), { seed: 7, numRuns: 500 });
     texts.splice(250, 0, "x".repeat(1_100_000));
-    const bytes = Buffer.from(texts.map((text, n) => `${n},${text === null ? "NULL" : `"${text.replaceAll('"', '""')}"`}\n`).join(""));
+    const bytes = Buffer.from(
+      texts.map((text, n) => `${n},${text === null ? "NULL" : `"${text.replaceAll('"', '""')}"`}\n`).join(""),
+    );
     const lists = [...valueLists(bytes)];
     try {
       await m.services.store.write(undefined, async (session) => {

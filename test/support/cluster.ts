@@ -16,10 +16,14 @@ export async function createCluster(servers, settings) {
     });
   const show = (id) => api("GET /imports/:id", { id });
   const until = (id, what, test) =>
-    eventually(`import ${id} ${what}`, async () => {
-      const view = await show(id);
-      return test(view) && view;
-    }, 100_000);
+    eventually(
+      `import ${id} ${what}`,
+      async () => {
+        const view = await show(id);
+        return test(view) && view;
+      },
+      100_000,
+    );
   return {
     installation,
     api,
@@ -27,10 +31,13 @@ export async function createCluster(servers, settings) {
     startWorker: (env) => installation.launch(["worker"], env),
     async queue(dataset, body, options = {}) {
       const input = { dataset, file: "input.csv", ...options };
-      return (await eventually("a worker to take a file", () => api("POST /datasets/:dataset/imports", input, { body }))).imports[0].id;
+      return (
+        await eventually("a worker to take a file", () => api("POST /datasets/:dataset/imports", input, { body }))
+      ).imports[0].id;
     },
     until,
-    underWay: (id, beyondRows = 0) => until(id, "to be under way", (view) => view.state === "running" && view.progress?.rows > beyondRows),
+    underWay: (id, beyondRows = 0) =>
+      until(id, "to be under way", (view) => view.state === "running" && view.progress?.rows > beyondRows),
     ended: (id) => until(id, "to end", (view) => view.finishedAt),
     /** Counts by reading the rows, where a page without a filter would trust the stored counts. */
     count: async (dataset, where) => (await api("GET /datasets/:dataset/rows", { dataset, where, size: 1 })).total,

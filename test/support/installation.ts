@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import fs from "node:fs";
@@ -9,8 +9,12 @@ import { runSql } from "./servers";
 
 const entry = path.resolve("bin/millrace.cjs");
 
+export type Installation = Awaited<ReturnType<typeof createInstallation>>;
+type Command = ChildProcess & { ended: Promise<{ status: number | null; stdout: string; stderr: string }> };
+type Arguments = Array<string | number>;
+
 /** An empty installation, driven through real processes. `servers` has `mysqlUrl` and `redisUrl`, either or neither. */
-export async function createInstallation(servers = {}, settings = {}) {
+export async function createInstallation(servers: { mysqlUrl?: string; redisUrl?: string } = {}, settings = {}) {
   const home = fs.mkdtempSync(path.join(os.tmpdir(), "millrace-test-"));
   const database = `test_${randomUUID().slice(0, 8)}`;
   if (servers.mysqlUrl) await runSql(servers.mysqlUrl, `CREATE DATABASE ${database}`);
@@ -20,25 +24,26 @@ export async function createInstallation(servers = {}, settings = {}) {
     REDIS_URL: servers.redisUrl ?? "",
     ...settings,
   };
-  const children = new Set();
+  const children = new Set<Command>();
 
   /** Starts a command. `ended` gives its status and output. */
-  function launch(args, moreEnv = {}) {
+  function launch(args: Arguments, moreEnv = {}): Command {
     const child = spawn(process.execPath, [entry, ...args.map(String)], {
       cwd: home,
       env: { ...process.env, ...env, ...moreEnv },
     });
-    children.add(child);
-    child.ended = Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]).then(
+    const ended = Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]).then(
       ([[status], stdout, stderr]) => {
-        children.delete(child);
+        children.delete(command);
         return { status, stdout, stderr };
       },
     );
-    return child;
+    const command: Command = Object.assign(child, { ended });
+    children.add(command);
+    return command;
   }
 
-  const run = (...args) => launch(args).ended;
+  const run = (...args: Arguments) => launch(args).ended;
 
   return {
     home,
@@ -46,7 +51,7 @@ export async function createInstallation(servers = {}, settings = {}) {
     launch,
     run,
     /** The values that a command prints with --json. */
-    async json(...args) {
+    async json(...args: Arguments) {
       const { stdout, stderr } = await run(...args, "--json");
       if (!stdout && stderr) throw new Error(stderr);
       return stdout
@@ -54,7 +59,7 @@ export async function createInstallation(servers = {}, settings = {}) {
         .filter(Boolean)
         .map((line) => JSON.parse(line));
     },
-    file(name, content) {
+    file(name: string, content: string | Uint8Array) {
       const file = path.join(fs.mkdtempSync(path.join(home, "input-")), name);
       fs.writeFileSync(file, content);
       return file;

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
@@ -8,9 +8,22 @@ import mysql from "mysql2/promise";
 import { eventually, findProgram, freePort } from "./programs";
 
 /** A throwaway server on loopback, which a test may kill and start again on the same data. */
-async function startServer(folder, url, command, args, answers) {
-  let child;
-  const server = {
+export interface Server {
+  url: string;
+  start(): Promise<void>;
+  kill(signal?: NodeJS.Signals): Promise<void>;
+  remove(): Promise<void>;
+}
+
+async function startServer(
+  folder: string,
+  url: string,
+  command: string,
+  args: string[],
+  answers: () => Promise<unknown>,
+) {
+  let child: ChildProcess;
+  const server: Server = {
     url,
     async start() {
       child = spawn(command, args, { stdio: "ignore" });
@@ -29,10 +42,10 @@ async function startServer(folder, url, command, args, answers) {
   return server;
 }
 
-export async function runSql(url, statement, values) {
+export async function runSql(url: string, statement: string, values?: unknown[]) {
   const connection = await mysql.createConnection({ uri: url, dateStrings: true, supportBigNumbers: true });
   try {
-    return (await connection.query(statement, values))[0];
+    return (await connection.query<mysql.RowDataPacket[]>(statement, values as never))[0];
   } finally {
     connection.destroy();
   }
@@ -46,7 +59,7 @@ export async function startMysql(settings = ["--innodb-buffer-pool-size=256M", "
   const { MYSQLD } = process.env;
   if (MYSQLD) execFileSync(MYSQLD, [...common, "--initialize-insecure"], { stdio: "ignore" });
   else
-    execFileSync(findProgram("mariadb-install-db"), [...common, "--auth-root-authentication-method=normal"], {
+    execFileSync(findProgram("mariadb-install-db")!, [...common, "--auth-root-authentication-method=normal"], {
       stdio: "ignore",
     });
   const args = [
@@ -58,12 +71,12 @@ export async function startMysql(settings = ["--innodb-buffer-pool-size=256M", "
     ...settings,
   ];
   const url = `mysql://root@127.0.0.1:${port}`;
-  return startServer(folder, url, MYSQLD ?? findProgram("mariadbd"), MYSQLD ? [...args, "--mysqlx=off"] : args, () =>
+  return startServer(folder, url, MYSQLD ?? findProgram("mariadbd")!, MYSQLD ? [...args, "--mysqlx=off"] : args, () =>
     runSql(url, "SELECT 1"),
   );
 }
 
-export async function runRedis(url, ...command) {
+export async function runRedis(url: string, ...command: [string, ...string[]]) {
   const client = new Redis(url, { retryStrategy: null }).on("error", () => {});
   try {
     return await client.call(...command);
@@ -77,5 +90,5 @@ export async function startRedis() {
   const port = await freePort();
   const url = `redis://127.0.0.1:${port}`;
   const args = ["--port", String(port), "--bind", "127.0.0.1", "--save", "", "--dir", folder];
-  return startServer(folder, url, findProgram("redis-server"), args, () => runRedis(url, "PING"));
+  return startServer(folder, url, findProgram("redis-server")!, args, () => runRedis(url, "PING"));
 }

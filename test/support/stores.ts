@@ -48,7 +48,9 @@ export async function openMillrace(installation) {
 export function describeStores(title, suite, settings = {}) {
   describeSetups(title, (setup) => {
     const millrace = { store: setup.name };
-    beforeAll(async () => void Object.assign(millrace, await openMillrace(await createInstallation(setup.servers, settings))));
+    beforeAll(
+      async () => void Object.assign(millrace, await openMillrace(await createInstallation(setup.servers, settings))),
+    );
     afterAll(async () => {
       await millrace.services?.close();
       await millrace.installation?.remove();

@@ -1,0 +1,94 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync, rmSync } from "node:fs";
+import path from "node:path";
+import type { Definition } from "@/lib/datasets/definition";
+import { services, writeLines, writeLogs } from "./data";
+import { compare, heading } from "./measure";
+import { apply, assertHolds, command, discard, inFresh, type Rig, type StoreName, stores, timeMysqlPeer } from "./rig";
+
+const [text, whole] = ["VARCHAR(255)", "BIGINT"];
+const feedColumns = {
+  COLLECT_TIME: "DATETIME(6)",
+  MAC: text,
+  IP: text,
+  TIME: "DATETIME(6)",
+  AP_NAME: text,
+  SSID: text,
+  RSSI: whole,
+  TS_UP: whole,
+  TS_DOWN: whole,
+  PKT_UP: whole,
+  PKT_DOWN: whole,
+};
+
+export async function deviceFeed(rig: Rig): Promise<void> {
+  heading("The device feed of examples/: a JSON array of 1M objects");
+  const [folder, rows] = [rig.file("feed"), rig.scaled(1e6)];
+  execFileSync(process.execPath, ["examples/device-feed/generate.js", folder, String(rows)]);
+  execFileSync("redis-cli", ["-u", rig.servers.redisUrl, "--pipe"], {
+    input: readFileSync(path.join(folder, "known.redis")),
+  });
+  const file = path.join(folder, "2026010110.json");
+  const sum = (JSON.parse(readFileSync(file, "utf8")) as Array<{ PKT_UP: number }>).reduce(
+    (total, record) => total + record.PKT_UP,
+    0,
+  );
+  const sample = { file, rows, sum };
+  const example = JSON.parse(
+    readFileSync("examples/device-feed/traffic.json", "utf8").replace(/redis:\/\/[^"]+/, rig.servers.redisUrl),
+  ) as Definition;
+
+  const timeWith = (store: StoreName, definition: Partial<Definition>): Promise<number> =>
+    inFresh(rig, store, async (installation) => {
+      await apply(installation, { ...example, ...definition });
+      const { time } = await command(installation, "import", file, "--into", example.name);
+      if (definition.rules) await assertHolds(installation, example.name, sample, "PKT_UP");
+      return time;
+    });
+  const bare = { rules: [], lookups: [] };
+  const [peer] = await timeMysqlPeer(rig, "jsonInserts", feedColumns, [sample], { summed: "PKT_UP" });
+  compare(
+    "mysql, no key, against stream-json with batched inserts",
+    await timeWith("mysql", { ...bare, key: [] }),
+    peer!,
+    { faster: 2 },
+  );
+  for (const store of stores) {
+    compare(
+      `${store}, with its rule and Redis lookup, against without`,
+      await timeWith(store, {}),
+      await timeWith(store, bare),
+      { slower: 1.3 },
+    );
+  }
+  rmSync(folder, { recursive: true });
+}
+
+export async function enrichment(rig: Rig): Promise<void> {
+  heading("Filling a column of 5M rows from a dataset, against their import");
+  const sample = writeLogs(rig.file("logs.csv"), { rows: rig.scaled(5e6) });
+  const items = writeLines(
+    rig.file("items.csv"),
+    "path,owner\n",
+    100_000,
+    (index) => `/api/v1/items/${index},${services[index % services.length]}`,
+  );
+  for (const store of stores) {
+    await inFresh(rig, store, async (installation) => {
+      await command(installation, "import", items, "--into", "items", "--key", "path");
+      const imported = await command(installation, "import", sample.file, "--into", "d");
+      const lookup = {
+        match: "path",
+        add: { owner: "owner" },
+        when: "after",
+        from: { type: "dataset", name: "items", key: "path" },
+      };
+      await apply(installation, { name: "d", lookups: [lookup] });
+      const { time } = await command(installation, "enrich", "d");
+      const [page] = await installation.json("query", "d", "--where", "owner:*");
+      if ((page as { total: number }).total !== sample.rows) throw new Error("Some rows were not filled.");
+      compare(store, time, imported.time, { slower: 2 });
+    });
+  }
+  discard(sample, { file: items });
+}

@@ -1,0 +1,88 @@
+import assert from "node:assert/strict";
+import { createReadStream, createWriteStream, rmSync } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import { createGzip } from "node:zlib";
+import { logColumns, type LogShape, type Sample, writeLogs } from "./data";
+import { compare, figure, heading, median } from "./measure";
+import { assertHolds, command, discard, inFresh, type Rig, runPeer, stores, timeImport, timeMysqlPeer } from "./rig";
+
+const ROUNDS = 3;
+
+async function timeReadCsv(rig: Rig, { file, rows, sum }: Sample): Promise<number> {
+  const { time, stdout } = await runPeer("readCsv", file, logColumns, rig.file("peer.duckdb"));
+  assert.deepEqual((JSON.parse(stdout) as string[]).map(Number), [rows, sum]);
+  rmSync(rig.file("peer.duckdb"));
+  return time;
+}
+
+export async function csvImports(rig: Rig): Promise<void> {
+  heading("A CSV file of 5M rows, whole command (median of 3, in turns)");
+  const sample = writeLogs(rig.file("logs.csv"), { rows: rig.scaled(5e6) });
+  const times = { mysql: [] as number[], loadData: [] as number[], embedded: [] as number[], readCsv: [] as number[] };
+  for (let round = 0; round < ROUNDS; round++) {
+    times.loadData.push(...(await timeMysqlPeer(rig, "loadData", logColumns, [sample])));
+    times.mysql.push((await timeImport(rig, "mysql", sample)).time);
+    times.readCsv.push(await timeReadCsv(rig, sample));
+    times.embedded.push((await timeImport(rig, "embedded", sample)).time);
+  }
+  compare("mysql, against LOAD DATA", median(times.mysql), median(times.loadData), { faster: 1.5 });
+  compare("embedded, against read_csv", median(times.embedded), median(times.readCsv), { slower: 2.5 });
+  const [inserts] = await timeMysqlPeer(rig, "inserts", logColumns, [sample]);
+  compare("mysql, against batched inserts (one run)", median(times.mysql), inserts!, { faster: 2 });
+  discard(sample);
+}
+
+export async function spellings(rig: Rig): Promise<void> {
+  heading("Other spellings of 5M rows, against the plain file");
+  const rows = rig.scaled(5e6);
+  const plain = writeLogs(rig.file("logs.csv"), { rows });
+  const base = { mysql: 0, embedded: 0 };
+  for (const store of stores) base[store] = (await timeImport(rig, store, plain)).time;
+  async function against(name: string, sample: Sample, ...options: string[]): Promise<void> {
+    for (const store of stores)
+      compare(`${store}, ${name}`, (await timeImport(rig, store, sample, ...options)).time, base[store], {
+        slower: 1.4,
+      });
+  }
+  await against("a zone with summer time", plain, "--zone", "Europe/Berlin");
+  const shapes: Record<string, Partial<LogShape>> = {
+    GBK: { encoding: "gbk" },
+    "every cell quoted": { quoted: true },
+    "times in random order": { shuffled: true },
+  };
+  for (const [name, shape] of Object.entries(shapes))
+    await against(name, writeLogs(rig.file("other.csv"), { rows, ...shape }));
+  const packed = { ...plain, file: rig.file("other.csv") };
+  await pipeline(createReadStream(plain.file), createGzip({ level: 1 }), createWriteStream(packed.file));
+  for (const store of stores) figure(`${store}, gzip`, (await timeImport(rig, store, packed)).time);
+  discard(plain, packed);
+}
+
+export async function keyedImports(rig: Rig): Promise<void> {
+  heading("1M rows with a key, against batched ON DUPLICATE KEY UPDATE");
+  const samples = [1, 2].map((seed) => writeLogs(rig.file(`keyed-${seed}.csv`), { rows: rig.scaled(1e6), seed }));
+  const peer = await timeMysqlPeer(rig, "upserts", logColumns, samples, { more: ", UNIQUE (id)" });
+  for (const store of stores) {
+    await inFresh(rig, store, async (installation) => {
+      for (const [index, sample] of samples.entries()) {
+        const { time } = await command(installation, "import", sample.file, "--into", "d", "--key", "id");
+        await assertHolds(installation, "d", sample);
+        compare(`${store}, ${index === 0 ? "new keys" : "all replaced"}`, time, peer[index]!, { faster: 0.8 });
+      }
+      figure(`${store}, undo of the second`, (await command(installation, "imports", "undo", "2")).time);
+      await assertHolds(installation, "d", samples[0]!);
+    });
+  }
+  discard(...samples);
+}
+
+export async function memory(rig: Rig): Promise<void> {
+  heading("Peak memory of an import (512 MB on MySQL, 1 GB embedded; 10M at most 1.5x of 1M)");
+  const samples = [1e6, 1e7].map((rows) => writeLogs(rig.file(`logs-${rows}.csv`), { rows: rig.scaled(rows) }));
+  for (const store of stores) {
+    const peaks: number[] = [];
+    for (const sample of samples) peaks.push((await timeImport(rig, store, sample)).peakMb);
+    figure(`${store}, 1M and 10M rows`, `${peaks.join(" and ")} MB, ${(peaks[1]! / peaks[0]!).toFixed(2)}x`);
+  }
+  discard(...samples);
+}

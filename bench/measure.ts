@@ -1,0 +1,42 @@
+export async function seconds(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return (performance.now() - start) / 1000;
+}
+
+export function percentile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.min(Math.floor(values.length * share), values.length - 1)]!;
+}
+
+export const median = (values: number[]): number => percentile(values, 0.5);
+
+/** The median time of `work` over the inputs, one after another. */
+export async function medianSeconds<T>(inputs: T[], work: (input: T) => Promise<unknown>): Promise<number> {
+  const times: number[] = [];
+  for (const input of inputs) times.push(await seconds(() => work(input)));
+  return median(times);
+}
+
+const spell = (time: number): string => (time < 1 ? `${(time * 1000).toPrecision(3)} ms` : `${time.toPrecision(3)} s`);
+
+function line(cells: string[]): void {
+  console.log(cells.map((cell, index) => (index === 0 ? cell.padEnd(66) : cell.padStart(10))).join(" "));
+}
+
+export function heading(title: string): void {
+  console.log();
+  line([title, "Millrace", "peer", "ratio", "must"]);
+}
+
+export function figure(work: string, value: number | string): void {
+  line([`  ${work}`, typeof value === "number" ? spell(value) : value]);
+}
+
+/** `faster` is how many times as fast Millrace must be; `slower`, how many times as long it may take. */
+export function compare(work: string, ours: number, peer: number, must: { faster: number } | { slower: number }): void {
+  const [ratio, met, bound] =
+    "faster" in must
+      ? [peer / ours, peer / ours >= must.faster, `≥ ${must.faster}`]
+      : [ours / peer, ours / peer <= must.slower, `≤ ${must.slower}`];
+  line([`  ${work}`, spell(ours), spell(peer), `${ratio.toFixed(ratio < 10 ? 2 : 0)}x`, bound, met ? "" : "MISSED"]);
+}

@@ -1,0 +1,134 @@
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { promisify } from "node:util";
+import { createInstallation, type Installation } from "@/test/support/installation";
+import { runSql } from "@/test/support/servers";
+import type { Sample } from "./data";
+import { seconds } from "./measure";
+
+export type StoreName = "mysql" | "embedded";
+export const stores: StoreName[] = ["mysql", "embedded"];
+
+/** Makes a command tell its peak memory as it ends. */
+const REPORT_MEMORY = `--import=data:text/javascript,${encodeURIComponent(
+  'process.on("exit", () => console.error("peak-kb", process.resourceUsage().maxRSS))',
+)}`;
+
+export interface Rig {
+  servers: { mysqlUrl: string; redisUrl: string };
+  /** A number of rows, as `--scale` has it. */
+  scaled(rows: number): number;
+  file(name: string): string;
+}
+
+/** An empty installation whose first start is behind it. */
+export async function install(rig: Rig, store: StoreName): Promise<Installation> {
+  const installation = await createInstallation(store === "mysql" ? rig.servers : {});
+  await installation.run("dataset", "list");
+  return installation;
+}
+
+export async function inFresh<T>(
+  rig: Rig,
+  store: StoreName,
+  work: (installation: Installation) => Promise<T>,
+): Promise<T> {
+  const installation = await install(rig, store);
+  try {
+    return await work(installation);
+  } finally {
+    await installation.remove();
+  }
+}
+
+/** Times a whole command. */
+export async function command(
+  installation: Installation,
+  ...args: string[]
+): Promise<{ time: number; peakMb: number }> {
+  const start = performance.now();
+  const { status, stdout, stderr } = await installation.launch(args, { NODE_OPTIONS: REPORT_MEMORY }).ended;
+  assert.equal(status, 0, stdout + stderr);
+  const peaks = [...stderr.matchAll(/peak-kb (\d+)/g)].map((match) => Number(match[1]));
+  return { time: (performance.now() - start) / 1000, peakMb: Math.round(Math.max(...peaks) / 1024) };
+}
+
+export async function assertHolds(
+  installation: Installation,
+  dataset: string,
+  { rows, sum }: Sample,
+  column: string = "status",
+): Promise<void> {
+  const [stored] = await installation.json("summary", dataset, "--measure", "count", "--measure", `sum:${column}`);
+  assert.deepEqual(Object.values((stored as { rows: object[] }).rows[0]!).map(Number), [rows, sum]);
+}
+
+/** Imports into a fresh installation, checks what arrived, and throws it away. */
+export function timeImport(
+  rig: Rig,
+  store: StoreName,
+  sample: Sample,
+  ...options: string[]
+): ReturnType<typeof command> {
+  return inFresh(rig, store, async (installation) => {
+    const measured = await command(installation, "import", sample.file, "--into", "d", ...options);
+    await assertHolds(installation, "d", sample);
+    return measured;
+  });
+}
+
+export async function apply(installation: Installation, definition: object): Promise<void> {
+  await command(installation, "dataset", "apply", installation.file("definition.json", JSON.stringify(definition)));
+}
+
+export type Columns = Record<string, string>;
+
+export async function runPeer(
+  name: string,
+  file: string,
+  columns: Columns,
+  target: string,
+): Promise<{ time: number; stdout: string }> {
+  let stdout = "";
+  const args = [path.join(import.meta.dirname, "peers.js"), name, file, JSON.stringify(columns), target];
+  const time = await seconds(async () => ({ stdout } = await promisify(execFile)(process.execPath, args)));
+  return { time, stdout };
+}
+
+/** One table with an auto-increment key and an index on the time, as a one-off script would make it. */
+export async function createPlainTable(url: string, columns: Columns, more: string = ""): Promise<void> {
+  const declared = Object.entries(columns).map(([name, type]) => `${name} ${type}`);
+  const time = Object.keys(columns).find((name) => columns[name]!.startsWith("DATETIME"));
+  await runSql(
+    url,
+    `CREATE TABLE plain (serial BIGINT AUTO_INCREMENT PRIMARY KEY, ${declared.join(",")}, KEY (${time}) ${more}) CHARACTER SET utf8mb4`,
+  );
+}
+
+/** Runs a peer on each sample in turn, into one plain table, and gives the times. */
+export async function timeMysqlPeer(
+  rig: Rig,
+  name: string,
+  columns: Columns,
+  samples: Sample[],
+  { more = "", summed = "status" } = {},
+): Promise<number[]> {
+  const { mysqlUrl } = rig.servers;
+  const url = `${mysqlUrl}/peer`;
+  await runSql(mysqlUrl, "CREATE DATABASE peer");
+  await createPlainTable(url, columns, more);
+  const times: number[] = [];
+  for (const { file, rows, sum } of samples) {
+    times.push((await runPeer(name, file, columns, url)).time);
+    const [stored] = await runSql(url, `SELECT COUNT(*) AS n, SUM(${summed}) AS total FROM plain`);
+    assert.deepEqual(Object.values(stored!).map(Number), [rows, sum]);
+  }
+  await runSql(mysqlUrl, "DROP DATABASE peer");
+  return times;
+}
+
+export function discard(...samples: Array<Pick<Sample, "file">>): void {
+  for (const { file } of samples) fs.rmSync(file);
+}

@@ -1,0 +1,15 @@
+// `npm run bench -- [PART...] [--scale 0.1]`: builds what is stale, bundles bench/ and runs it.
+const { buildIfStale, installIfNeeded } = require("./freshen.cjs");
+
+installIfNeeded();
+buildIfStale();
+require("esbuild").buildSync({
+  entryPoints: ["bench/main.ts", "bench/peers.ts"],
+  outdir: "node_modules/.cache/bench",
+  bundle: true,
+  packages: "external",
+  format: "esm",
+  platform: "node",
+});
+require("node:fs").writeFileSync("node_modules/.cache/bench/package.json", '{"type": "module"}');
+void import("../node_modules/.cache/bench/main.js");
