@@ -1,5 +1,7 @@
-import { getTranslations } from "next-intl/server";
 import { page } from "@/app/_server/page";
-import { PageHeader } from "@/components/ui/page-header";
+import { OverviewPage } from "@/components/monitor/overview-page";
 
-export default page("viewer", async () => <PageHeader title={(await getTranslations("shell.pages"))("overview")} />);
+export default page("viewer", async ({ call }) => {
+  const [overview, datasets] = await Promise.all([call("GET /monitor"), call("GET /datasets")]);
+  return <OverviewPage first={overview} datasets={datasets} />;
+});

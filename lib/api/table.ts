@@ -3,9 +3,11 @@ import { webhookRoutes } from "@/lib/alerts/routes";
 import { authRoutes } from "@/lib/auth/routes";
 import { datasetRoutes } from "@/lib/datasets/routes";
 import { exploreRoutes } from "@/lib/explore/routes";
+import { demoRoutes } from "@/lib/demo/routes";
 import { importRoutes } from "@/lib/imports/routes";
 import { jobRoutes } from "@/lib/jobs/routes";
 import { lookupRoutes } from "@/lib/lookups/routes";
+import { monitorRoutes } from "@/lib/monitor/routes";
 import { rejectRoutes } from "@/lib/rejects/routes";
 import { sourceRoutes } from "@/lib/sources/routes";
 import { uploadRoutes } from "@/lib/uploads/routes";
@@ -22,6 +24,8 @@ export const table = {
   ...sourceRoutes,
   ...afterImportRoutes,
   ...webhookRoutes,
+  ...monitorRoutes,
+  ...demoRoutes,
   ...rejectRoutes,
   ...lookupRoutes,
   ...uploadRoutes,

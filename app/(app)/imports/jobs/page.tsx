@@ -1,0 +1,4 @@
+import { page } from "@/app/_server/page";
+import { JobBoard } from "@/components/monitor/job-board";
+
+export default page("viewer", () => <JobBoard />);

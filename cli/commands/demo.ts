@@ -1,0 +1,17 @@
+import type { Command } from "commander";
+import type { ApiClient } from "@/lib/api/client";
+import { viaApi, wholeNumber } from "../command";
+import { followImport } from "../import-report";
+
+async function demo(api: ApiClient, { into, rows }: { into?: string; rows?: number }): Promise<void> {
+  await followImport(api, (await api("POST /demo", { dataset: into, rows })).id);
+}
+
+export function addDemoCommand(program: Command): void {
+  program
+    .command("demo")
+    .description("import six months of made-up logs, with a payment outage to find")
+    .option("--into <dataset>", "a new dataset (default: demo_logs)")
+    .option("--rows <number>", "how many rows (default: 500000)", wholeNumber)
+    .action(viaApi(demo));
+}

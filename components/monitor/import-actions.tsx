@@ -1,0 +1,74 @@
+"use client";
+
+import { Ban, RotateCw, Search, Undo2 } from "lucide-react";
+import { useTranslations } from "next-intl";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { useApiMutation } from "@/components/api";
+import { useHasRole } from "@/components/shell/caller";
+import { Button } from "@/components/ui/button";
+import { Confirm } from "@/components/ui/confirm";
+import type { ImportView } from "@/lib/imports/import-view";
+import { isFinished } from "@/lib/jobs/job";
+
+const icons = { cancel: <Ban />, retry: <RotateCw />, undo: <Undo2 /> };
+
+function Action({
+  name,
+  view,
+  children,
+}: {
+  name: keyof typeof icons;
+  view: ImportView;
+  children?: ReactNode;
+}): ReactNode {
+  const t = useTranslations(`monitor.${name}`);
+  const act = useApiMutation(`POST /imports/:id/${name}`);
+  const { id, file, dataset, counts } = view;
+  return (
+    <Confirm
+      danger={name !== "retry"}
+      trigger={
+        <Button variant={name === "retry" ? "primary" : "secondary"}>
+          {icons[name]}
+          {t("button")}
+        </Button>
+      }
+      title={t("title", { file })}
+      description={t("description", { dataset, ...counts })}
+      confirmLabel={t("confirm")}
+      closeLabel={t("leave")}
+      onConfirm={() => act.mutateAsync({ id })}
+    >
+      {children}
+    </Confirm>
+  );
+}
+
+export function ImportActions({ view }: { view: ImportView }): ReactNode {
+  const t = useTranslations("monitor");
+  const { id, state, dataset, replaces } = view;
+  return (
+    <>
+      {useHasRole("operator") && (
+        <>
+          {!isFinished(view) && <Action name="cancel" view={view} />}
+          {(state === "failed" || state === "cancelled") && view.fileKept && <Action name="retry" view={view} />}
+          {state === "done" && (
+            <Action name="undo" view={view}>
+              {replaces && <p>{t("undo.restores", { id: String(replaces) })}</p>}
+            </Action>
+          )}
+        </>
+      )}
+      {state === "done" && (
+        <Button asChild variant="primary">
+          <Link href={`/explore?${new URLSearchParams({ dataset, import: String(id) })}`}>
+            <Search />
+            {t("story.explore")}
+          </Link>
+        </Button>
+      )}
+    </>
+  );
+}

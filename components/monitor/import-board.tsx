@@ -1,0 +1,135 @@
+"use client";
+
+import { keepPreviousData } from "@tanstack/react-query";
+import { Cog, Inbox } from "lucide-react";
+import { useTranslations } from "next-intl";
+import Link from "next/link";
+import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
+import type { ReactNode } from "react";
+import { useApi } from "@/components/api";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Loaded } from "@/components/ui/loaded";
+import { PageHeader } from "@/components/ui/page-header";
+import { Pagination } from "@/components/ui/pagination";
+import { Table } from "@/components/ui/table";
+import { Tabs } from "@/components/ui/tabs";
+import { jobStates } from "@/lib/jobs/job";
+import { FilterSelect } from "./filter-select";
+import { ImportHeadings, ImportRow } from "./import-row";
+import { UploadButton } from "./upload-button";
+import { refreshMs } from "./work";
+
+const size = 25;
+const tabs = ["all", ...jobStates] as const;
+const parameters = {
+  state: parseAsStringLiteral(tabs).withDefault("all"),
+  dataset: parseAsString,
+  source: parseAsString,
+  page: parseAsInteger.withDefault(1),
+};
+
+export function ImportBoard(): ReactNode {
+  const t = useTranslations("monitor");
+  const [{ state, dataset, source, page }, set] = useQueryStates(parameters, { history: "push" });
+  const board = useApi(
+    "GET /monitor/imports",
+    {
+      state: state === "all" ? undefined : [state],
+      dataset: dataset ?? undefined,
+      source: source ?? undefined,
+      page,
+      size,
+    },
+    {
+      placeholderData: keepPreviousData,
+      refetchInterval: ({ state: { data } }) => refreshMs(Boolean(data?.byState.running || data?.byState.queued)),
+    },
+  );
+  const { byState, datasets = [], sources = [], total = 0, setup } = board.data ?? {};
+  const countOf = (tab: (typeof tabs)[number]): number | undefined =>
+    byState && (tab === "all" ? Object.values(byState).reduce((sum, count) => sum + count, 0) : (byState[tab] ?? 0));
+
+  const actions = (
+    <>
+      <FilterSelect
+        label={t("dataset")}
+        all={t("board.allDatasets")}
+        value={dataset}
+        options={datasets}
+        onChange={(next) => set({ dataset: next, page: 1 })}
+      />
+      {(source || sources.length > 0) && (
+        <FilterSelect
+          label={t("source")}
+          all={t("board.allSources")}
+          value={source}
+          options={sources}
+          onChange={(next) => set({ source: next, page: 1 })}
+        />
+      )}
+      <Button asChild>
+        <Link href="/imports/jobs">
+          <Cog />
+          {t("jobs.title")}
+        </Link>
+      </Button>
+      <UploadButton />
+    </>
+  );
+  const empty =
+    datasets.length === 0 ? (
+      <EmptyState icon={<Inbox />} title={t("board.empty")} description={t("board.emptyHint")}>
+        <UploadButton />
+      </EmptyState>
+    ) : (
+      <EmptyState icon={<Inbox />} title={t("board.noMatch")}>
+        <Button onClick={() => set(null)}>{t("board.showAll")}</Button>
+      </EmptyState>
+    );
+  return (
+    <>
+      <PageHeader title={t("board.title")} description={t("board.description")} actions={actions} />
+      <Tabs
+        label={t("columns.state")}
+        value={state}
+        onChange={(next) => set({ state: next, page: 1 })}
+        tabs={tabs.map((value) => ({ value, label: t(`states.${value}`), count: countOf(value) }))}
+      >
+        <Card
+          flush
+          footer={
+            total > 0 && (
+              <Pagination page={page} size={size} total={total} onPageChange={(next) => set({ page: next })} />
+            )
+          }
+        >
+          <Loaded query={board}>
+            {({ imports }) =>
+              imports.length === 0 ? (
+                empty
+              ) : (
+                <Table label={t("board.title")}>
+                  <thead>
+                    <ImportHeadings />
+                  </thead>
+                  <tbody>
+                    {imports.map((view) => (
+                      <ImportRow key={view.id} view={view} />
+                    ))}
+                  </tbody>
+                </Table>
+              )
+            }
+          </Loaded>
+        </Card>
+      </Tabs>
+      {setup && (
+        <p className="text-xs text-muted">
+          {t("setup.line", { store: setup.store, lock: setup.redis ?? t("setup.inProcess") })}
+        </p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,96 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { useApi } from "@/components/api";
+import { Card } from "@/components/ui/card";
+import { useFormat } from "@/components/ui/format";
+import { Callout, ErrorNotice, NoticeText } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { isFinished } from "@/lib/jobs/job";
+import type { ImportStory } from "@/lib/monitor/imports";
+import { throughput } from "@/lib/monitor/throughput";
+import { ThroughputChart } from "./charts";
+import { ImportActions } from "./import-actions";
+import { ImportFacts } from "./import-facts";
+import { ImportMonths } from "./import-months";
+import { ImportMeter, ImportSum } from "./import-sum";
+import { ImportTimeline } from "./import-timeline";
+import { StateBadge } from "./state-badge";
+import { importLink, WaitText } from "./wait-text";
+import { refreshMs } from "./work";
+
+function Notices({ story }: { story: ImportStory }): ReactNode {
+  const t = useTranslations("monitor");
+  const { state, error, sameAs, warnings } = story;
+  const earlier = error?.details?.earlier as number | undefined;
+  return (
+    <>
+      <ErrorNotice error={error} title={t("story.failed")} action={earlier && importLink(earlier)(`#${earlier}`)} />
+      {(story.wait || story.heldUpBy) && (
+        <Callout tone={story.heldUpBy ? "warn" : "accent"}>
+          <WaitText work={story} />
+        </Callout>
+      )}
+      {sameAs && <Callout>{t.rich("story.skipped", { id: String(sameAs), link: importLink(sameAs) })}</Callout>}
+      {state === "undone" && <Callout>{t("story.undone")}</Callout>}
+      {(state === "failed" || state === "cancelled") && !story.fileKept && <Callout>{t("story.fileGone")}</Callout>}
+      {warnings.map((warning) => (
+        <Callout key={warning.message} tone="warn">
+          <NoticeText notice={warning} />
+        </Callout>
+      ))}
+    </>
+  );
+}
+
+function Throughput({ story: { progress, state } }: { story: ImportStory }): ReactNode {
+  const t = useTranslations("monitor.story");
+  const format = useFormat();
+  const points = throughput(progress?.samples ?? []);
+  const average = progress?.rowsPerSecond ? t("average", { rate: format.count(progress.rowsPerSecond) }) : undefined;
+  return (
+    <Card title={t("throughput")} actions={<span className="text-muted">{average}</span>}>
+      {points.length > 1 ? (
+        <ThroughputChart points={points} />
+      ) : (
+        <p className="py-4 text-center text-muted">{t(isFinished({ state }) ? "tooShort" : "noPaceYet")}</p>
+      )}
+    </Card>
+  );
+}
+
+export function ImportPage({ first }: { first: ImportStory }): ReactNode {
+  const t = useTranslations("monitor");
+  const query = useApi(
+    "GET /monitor/imports/:id",
+    { id: first.id },
+    { initialData: first, refetchInterval: ({ state: { data = first } }) => refreshMs(!isFinished(data)) },
+  );
+  const story = query.data ?? first;
+  const published = story.state === "done" || story.state === "undone";
+  return (
+    <>
+      <PageHeader
+        title={story.file}
+        badge={<StateBadge work={story} />}
+        back={{ href: "/imports", label: t("board.title") }}
+        description={t("story.description", { id: String(story.id), dataset: story.dataset })}
+        actions={<ImportActions view={story} />}
+      />
+      <ErrorNotice error={query.error} onRetry={query.refetch} />
+      <Notices story={story} />
+      {published ? <ImportSum view={story} /> : story.state !== "skipped" && <ImportMeter view={story} />}
+      <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_22rem]">
+        <div className="flex min-w-0 flex-col gap-4">
+          <Throughput story={story} />
+          {story.months.length > 0 && <ImportMonths months={story.months} />}
+        </div>
+        <div className="flex min-w-0 flex-col gap-4">
+          <ImportTimeline story={story} />
+          <ImportFacts story={story} />
+        </div>
+      </div>
+    </>
+  );
+}

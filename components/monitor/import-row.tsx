@@ -1,0 +1,76 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Bytes, Count, Duration, Time, useFormat } from "@/components/ui/format";
+import { Td, Th, Tr } from "@/components/ui/table";
+import type { WatchedImport } from "@/lib/monitor/imports";
+import { StateBadge } from "./state-badge";
+import { tookMs } from "./work";
+import { WorkStatus } from "./work-status";
+
+export function ImportHeadings(): ReactNode {
+  const t = useTranslations("monitor.columns");
+  return (
+    <tr>
+      <Th>{t("file")}</Th>
+      <Th>{t("state")}</Th>
+      <Th numeric>{t("rows")}</Th>
+      <Th numeric>{t("rejected")}</Th>
+      <Th numeric>{t("pace")}</Th>
+      <Th numeric>{t("time")}</Th>
+      <Th>{t("started")}</Th>
+    </tr>
+  );
+}
+
+export function ImportRow({ view }: { view: WatchedImport }): ReactNode {
+  const t = useTranslations("monitor");
+  const format = useFormat();
+  const { id, file, dataset, bytes, state, counts, progress } = view;
+  const running = state === "running";
+  const published = state === "done" || state === "undone";
+  const [rows, rejected] = published ? [counts.read, counts.rejected] : [progress?.rows, progress?.rejected];
+  const took = tookMs(view);
+  const left = running ? (progress?.secondsLeft ?? null) : null;
+  return (
+    <Tr>
+      <Td className="max-w-72">
+        <Link
+          href={`/imports/${id}`}
+          prefetch={false}
+          title={file}
+          className="block truncate font-medium text-accent hover:underline"
+        >
+          {file}
+        </Link>
+        <span className="block truncate text-xs text-muted">
+          #{id} · {dataset} · <Bytes value={bytes} />
+        </span>
+      </Td>
+      <Td className="w-[36%] min-w-64">
+        <div className="flex items-center gap-2">
+          <StateBadge work={view} />
+          <WorkStatus work={view} />
+        </div>
+      </Td>
+      <Td numeric>{(running || published) && <Count value={rows ?? 0} />}</Td>
+      <Td numeric className="text-warn">
+        {rejected ? <Count value={rejected} /> : null}
+      </Td>
+      <Td numeric className="text-muted">
+        {(running || published) && progress?.rowsPerSecond ? <Count value={progress.rowsPerSecond} /> : null}
+      </Td>
+      <Td numeric className="text-muted">
+        {left === null
+          ? took !== undefined && <Duration ms={took} />
+          : t("left", { time: format.duration(Math.max(left, 1) * 1000) })}
+      </Td>
+      <Td className="max-w-40">
+        <Time relative value={view.createdAt} />
+        <span className="block truncate text-xs text-muted">{view.source ?? view.startedBy}</span>
+      </Td>
+    </Tr>
+  );
+}

@@ -1,0 +1,66 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { Card } from "@/components/ui/card";
+import { cn } from "@/components/ui/cn";
+import { Duration, Time } from "@/components/ui/format";
+import { isFinished } from "@/lib/jobs/job";
+import type { ImportStory } from "@/lib/monitor/imports";
+
+interface Step {
+  name: string;
+  at: number;
+  /** For an end, which has no length. */
+  dot?: string;
+}
+
+const endDots: Record<string, string> = { done: "bg-ok", failed: "bg-danger" };
+
+export function ImportTimeline({ story }: { story: ImportStory }): ReactNode {
+  const t = useTranslations("monitor");
+  const { createdAt, finishedAt, progress, state, undone } = story;
+  const steps: Step[] = [
+    { name: t("states.queued"), at: Date.parse(createdAt) },
+    ...(progress?.stages ?? []).map(({ stage, at }) => ({ name: t(`stages.${stage}`), at })),
+  ];
+  if (finishedAt) {
+    const end = state === "undone" ? "done" : state;
+    steps.push({ name: t(`states.${end}`), at: Date.parse(finishedAt), dot: endDots[end] ?? "bg-chart-6" });
+  }
+  if (undone)
+    steps.push({ name: t("story.undoneBy", { who: undone.by }), at: Date.parse(undone.at), dot: "bg-chart-6" });
+  return (
+    <Card title={t("story.timeline")}>
+      <ol>
+        {steps.map(({ name, at, dot }, index) => {
+          const next = steps[index + 1];
+          const present = !next && !isFinished(story);
+          return (
+            <li
+              key={index}
+              className={cn(
+                "relative ml-1 flex items-baseline gap-3 border-l pl-4",
+                next ? "pb-3" : "border-transparent",
+              )}
+            >
+              <span
+                className={cn(
+                  "absolute top-0 -left-[4.5px] size-2 rounded-full ring-3 ring-surface",
+                  dot ?? "bg-chart-1",
+                  present && "animate-pulse",
+                )}
+              />
+              <span className={cn("-mt-1.5 grow", (dot || present) && "font-medium")}>{name}</span>
+              {dot ? (
+                <Time value={at} className="-mt-1.5 text-muted" />
+              ) : (
+                <Duration ms={(next?.at ?? story.nowMs) - at} className="-mt-1.5 text-muted" />
+              )}
+            </li>
+          );
+        })}
+      </ol>
+    </Card>
+  );
+}

@@ -1,0 +1,138 @@
+"use client";
+
+import { keepPreviousData } from "@tanstack/react-query";
+import { Cog } from "lucide-react";
+import { useTranslations } from "next-intl";
+import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
+import type { ReactNode } from "react";
+import { useApi } from "@/components/api";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Duration, Time } from "@/components/ui/format";
+import { Loaded } from "@/components/ui/loaded";
+import { NoticeText } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { Pagination } from "@/components/ui/pagination";
+import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { isFinished } from "@/lib/jobs/job";
+import type { WatchedJob } from "@/lib/monitor/jobs";
+import { FilterSelect } from "./filter-select";
+import { JobButtons } from "./job-buttons";
+import { StateBadge } from "./state-badge";
+import { refreshMs, tookMs, useKindName } from "./work";
+import { WorkStatus } from "./work-status";
+
+const size = 25;
+const states = ["queued", "running", "done", "failed", "cancelled"] as const;
+const parameters = { state: parseAsStringLiteral(states), dataset: parseAsString, page: parseAsInteger.withDefault(1) };
+
+function JobRow({ job }: { job: WatchedJob }): ReactNode {
+  const kindName = useKindName();
+  const took = tookMs(job);
+  return (
+    <Tr>
+      <Td className="whitespace-nowrap">
+        <span className="font-medium">{kindName(job.kind)}</span>
+        <span className="block text-xs text-muted">{[`#${job.id}`, job.dataset].filter(Boolean).join(" · ")}</span>
+      </Td>
+      <Td className="w-1/2 min-w-64">
+        <div className="flex items-center gap-2">
+          <StateBadge work={job} />
+          {job.error ? (
+            <p className="text-xs wrap-anywhere">
+              <NoticeText notice={job.error} />
+            </p>
+          ) : (
+            <WorkStatus work={job} />
+          )}
+        </div>
+      </Td>
+      <Td numeric className="text-muted">
+        {took !== undefined && <Duration ms={took} />}
+      </Td>
+      <Td className="max-w-40">
+        <Time relative value={job.createdAt} />
+        <span className="block truncate text-xs text-muted">{job.startedBy}</span>
+      </Td>
+      <Td numeric>
+        <JobButtons job={job} />
+      </Td>
+    </Tr>
+  );
+}
+
+export function JobBoard(): ReactNode {
+  const t = useTranslations("monitor");
+  const common = useTranslations("common");
+  const [{ state, dataset, page }, set] = useQueryStates(parameters, { history: "push" });
+  const datasets = useApi("GET /datasets").data?.datasets.map(({ name }) => name) ?? [];
+  const board = useApi(
+    "GET /jobs",
+    { state: state ?? undefined, dataset: dataset ?? undefined, page, size },
+    {
+      placeholderData: keepPreviousData,
+      refetchInterval: ({ state: { data } }) => refreshMs(!data?.jobs.every(isFinished)),
+    },
+  );
+  const total = board.data?.total ?? 0;
+  const filters = (
+    <>
+      <FilterSelect
+        label={t("dataset")}
+        all={t("board.allDatasets")}
+        value={dataset}
+        options={datasets}
+        onChange={(next) => set({ dataset: next, page: 1 })}
+      />
+      <FilterSelect
+        label={t("columns.state")}
+        all={t("jobs.allStates")}
+        value={state}
+        options={states}
+        nameOf={(option) => t(`states.${option}`)}
+        onChange={(next) => set({ state: next as typeof state, page: 1 })}
+      />
+    </>
+  );
+  return (
+    <>
+      <PageHeader
+        title={t("jobs.title")}
+        description={t("jobs.description")}
+        back={{ href: "/imports", label: t("board.title") }}
+        actions={filters}
+      />
+      <Card
+        flush
+        footer={
+          total > 0 && <Pagination page={page} size={size} total={total} onPageChange={(next) => set({ page: next })} />
+        }
+      >
+        <Loaded query={board}>
+          {({ jobs }) =>
+            jobs.length === 0 ? (
+              <EmptyState icon={<Cog />} title={t("jobs.empty")} />
+            ) : (
+              <Table label={t("jobs.title")}>
+                <thead>
+                  <tr>
+                    <Th>{t("jobs.work")}</Th>
+                    <Th>{t("columns.state")}</Th>
+                    <Th numeric>{t("columns.time")}</Th>
+                    <Th>{t("columns.started")}</Th>
+                    <Th numeric>{common("actions")}</Th>
+                  </tr>
+                </thead>
+                <tbody>
+                  {jobs.map((job) => (
+                    <JobRow key={job.id} job={job} />
+                  ))}
+                </tbody>
+              </Table>
+            )
+          }
+        </Loaded>
+      </Card>
+    </>
+  );
+}

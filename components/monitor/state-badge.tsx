@@ -1,0 +1,37 @@
+import { Ban, Check, Clock, CopyCheck, LoaderCircle, TriangleAlert, Undo2, X } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import type { JobState } from "@/lib/jobs/job";
+
+const looks = {
+  queued: { tone: "neutral", icon: <Clock /> },
+  running: { tone: "accent", icon: <LoaderCircle className="animate-spin" /> },
+  done: { tone: "ok", icon: <Check /> },
+  failed: { tone: "danger", icon: <X /> },
+  cancelled: { tone: "neutral", icon: <Ban /> },
+  undone: { tone: "neutral", icon: <Undo2 /> },
+  skipped: { tone: "neutral", icon: <CopyCheck /> },
+} as const;
+
+interface StateBadgeProps {
+  work: { state: JobState; cancelling?: boolean; warnings?: unknown[] };
+}
+
+export function StateBadge({ work: { state, cancelling, warnings } }: StateBadgeProps): ReactNode {
+  const t = useTranslations("monitor.states");
+  if (state === "done" && warnings?.length) {
+    return (
+      <Badge tone="warn">
+        <TriangleAlert />
+        {t("warned")}
+      </Badge>
+    );
+  }
+  return (
+    <Badge tone={looks[state].tone}>
+      {looks[state].icon}
+      {t(cancelling && state === "running" ? "cancelling" : state)}
+    </Badge>
+  );
+}

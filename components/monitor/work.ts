@@ -1,0 +1,28 @@
+import { useTranslations } from "next-intl";
+import type { WatchedImport } from "@/lib/monitor/imports";
+import type { Work } from "@/lib/monitor/overview";
+
+export function isImport(work: Work): work is WatchedImport {
+  return "file" in work;
+}
+
+/** How often to ask again: each second while something moves. */
+export function refreshMs(moving: boolean): number {
+  return moving ? 1000 : 4000;
+}
+
+/** From 0 to 1, where the work can tell. Jobs other than imports report `done` of `total`. */
+export function shareDone(work: Work): number | undefined {
+  if (isImport(work)) return (work.progress?.bytesRead ?? 0) / Math.max(work.bytes, 1);
+  const { done, total } = (work.progress ?? {}) as { done?: number; total?: number };
+  return done !== undefined && total ? done / total : undefined;
+}
+
+export function tookMs({ startedAt, finishedAt }: Work): number | undefined {
+  return startedAt && finishedAt ? Date.parse(finishedAt) - Date.parse(startedAt) : undefined;
+}
+
+export function useKindName(): (kind: string) => string {
+  const t = useTranslations("monitor.kinds");
+  return (kind) => (t.has(kind) ? t(kind) : kind);
+}

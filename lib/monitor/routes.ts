@@ -1,0 +1,13 @@
+import { showBoard, showStory } from "./imports";
+import { actOnJob, listJobs } from "./jobs";
+import { showDays, showOverview } from "./overview";
+
+export const monitorRoutes = {
+  "GET /monitor": showOverview,
+  "GET /monitor/days": showDays,
+  "GET /monitor/imports": showBoard,
+  "GET /monitor/imports/:id": showStory,
+  "GET /jobs": listJobs,
+  "POST /jobs/:id/retry": actOnJob("retry"),
+  "POST /jobs/:id/cancel": actOnJob("cancel"),
+};
