@@ -1,3 +1,4 @@
+import { changeDataset } from "@/lib/datasets/changes/change-dataset";
 import type { JobRegistry } from "@/lib/jobs/job";
 import { removeIdleUploads } from "@/lib/uploads/uploads";
 import { afterImportJob, releaseAfterUndo } from "./after-import";
@@ -9,6 +10,7 @@ import { forgetOldRecords, purgeLeftovers, removeOldFiles } from "./housekeeping
 import { importJob, tidyAfterImport } from "./import";
 import { pollJob } from "./poll";
 import { purgeJob } from "./purge";
+import { queueRetention, retainJob } from "./retain";
 import { undoJob } from "./undo";
 import { forgetOldPolls, watchSources } from "./watch-sources";
 
@@ -22,8 +24,18 @@ export const jobs: JobRegistry = {
     drop: dropJob,
     index: indexJob,
     enrich: enrichJob,
+    change: changeDataset,
+    retain: retainJob,
   },
   afterEnd: [tidyAfterImport, releaseAfterUndo, alertOnEnd],
-  housekeeping: [removeOldFiles, removeIdleUploads, purgeLeftovers, forgetOldRecords, forgetOldPolls, catchUpOnAlerts],
+  housekeeping: [
+    removeOldFiles,
+    removeIdleUploads,
+    purgeLeftovers,
+    queueRetention,
+    forgetOldRecords,
+    forgetOldPolls,
+    catchUpOnAlerts,
+  ],
   onStart: [watchSources, startDelivering],
 };

@@ -20,8 +20,23 @@ async function listDatasets(api: ApiClient): Promise<void> {
   });
 }
 
-async function applyDataset(api: ApiClient, file: string): Promise<void> {
-  await printDefinition(await api("POST /datasets", { definition: await readJsonFile<Definition>(file) }));
+async function applyDataset(api: ApiClient, file: string, { yes }: { yes?: boolean }): Promise<void> {
+  const { job, ...stored } = await api("POST /datasets", {
+    definition: await readJsonFile<Definition>(file),
+    yes,
+    wait: false,
+  });
+  if (job === undefined) return printDefinition(stored);
+  await finishJob(api, job, () => "changing the stored rows");
+  await printDefinition(await api("GET /datasets/:dataset", { dataset: stored.name }));
+}
+
+async function listShards(api: ApiClient, dataset: string): Promise<void> {
+  await printList((await api("GET /datasets/:dataset/shards", { dataset })).shards, {
+    table: ({ table }) => table,
+    rows: ({ rows }) => rows,
+    bytes: ({ bytes }) => bytes,
+  });
 }
 
 async function dropDataset(api: ApiClient, dataset: string, { yes }: { yes?: boolean }): Promise<void> {
@@ -51,7 +66,12 @@ export function addDatasetCommands(program: Command): void {
   dataset
     .command("apply <file>")
     .description("create or change a dataset from a JSON definition")
+    .option("--yes", "go ahead although stored data is lost")
     .action(viaApi(applyDataset));
+  dataset
+    .command("shards <name>")
+    .description("list a dataset's tables with their rows and size")
+    .action(viaApi(listShards));
   dataset
     .command("index <name> <column>")
     .description("on MySQL, index a column in all shards, present and future")

@@ -51,7 +51,9 @@ export async function createDataset(services: Services, definition: Definition):
 }
 
 export async function saveDefinition({ catalog }: Services, { id }: Dataset, definition: Definition): Promise<void> {
-  await catalog.dataset.update({ where: { id }, data: { definition: JSON.stringify(definition) } });
+  // A former name has served once the rename is made.
+  const columns = definition.columns.map((column) => ({ ...column, was: undefined }));
+  await catalog.dataset.update({ where: { id }, data: { definition: JSON.stringify({ ...definition, columns }) } });
 }
 
 /** The layout that the next import must fit. Null while there are no rows, when everything is still open. */

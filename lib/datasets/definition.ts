@@ -16,6 +16,8 @@ export const zoneSchema = z.string().refine(isZone, { error: "not a time zone; u
 
 export const columnDefinitionSchema = z.strictObject({
   name: z.string().min(1),
+  /** The name under which its values are stored, if that is to change. */
+  was: z.string().min(1).optional(),
   label: z.string().optional(),
   from: z.union([z.string(), z.array(z.string()).length(2)]).optional(),
   type: z.enum(columnTypes).optional(),
@@ -44,7 +46,7 @@ export const definitionSchema = z.strictObject({
   lookups: z.array(lookupSchema).default([]),
   /** SQL that runs once for each published import, with `:import` bound. MySQL only. */
   afterImport: z.string().min(1).nullable().default(null),
-  retainMonths: z.int().min(1).nullable().default(null),
+  retainMonths: z.int().min(1).max(1200).nullable().default(null),
 });
 
 export type ColumnDefinition = z.infer<typeof columnDefinitionSchema>;

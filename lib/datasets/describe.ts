@@ -7,15 +7,18 @@ import { fixedSettingsOf } from "./fixed-settings";
 import type { Layout } from "./layout";
 
 function describeColumns(declared: ColumnDefinition[], layout: Layout): ColumnDefinition[] {
-  const stored = layout.columns.map(({ name, label, from, type, guessed }) => ({
-    ...declared.find((column) => column.name === name),
-    name,
-    label: label === name ? undefined : label,
-    from: from === name ? undefined : from,
-    type,
-    guessed:
-      (guessed && !declared.some((column) => column.name === name && column.type && !column.guessed)) || undefined,
-  }));
+  const stored = layout.columns.map(({ name, type, guessed, ...column }) => {
+    const entry = declared.find((other) => other.name === name);
+    const [label, from] = [entry?.label ?? column.label, entry?.from ?? column.from];
+    return {
+      ...entry,
+      name,
+      label: label === name ? undefined : label,
+      from: from === name ? undefined : from,
+      type,
+      guessed: (guessed && !(entry?.type && !entry.guessed)) || undefined,
+    };
+  });
   return [...stored, ...declared.filter(({ name }) => !layout.columns.some((column) => column.name === name))];
 }
 

@@ -30,16 +30,6 @@ export const settingFixed = (dataset: string, setting: string, stored: string, g
     { kind: "conflict" },
   );
 
-export const columnChangeRefused = (column: string): MillraceError =>
-  new MillraceError(
-    "COLUMN_CHANGE_REFUSED",
-    {
-      en: `The column ${column} holds rows, so its type stays as it is.`,
-      zh: `列 ${column} 已有数据，其类型不能更改。`,
-    },
-    { kind: "conflict" },
-  );
-
 export const dropNeedsYes = (name: string, rows: number): MillraceError =>
   new MillraceError(
     "CONFIRMATION_NEEDED",

@@ -1,13 +1,16 @@
 import { z } from "zod";
 import { defineUseCase } from "@/lib/api/use-case";
+import { fromFailure } from "@/lib/errors";
 import { datasetLane } from "@/lib/jobs/job";
 import { type JobView, jobView } from "@/lib/jobs/job-view";
-import { enqueue } from "@/lib/jobs/queue";
+import { enqueue, waitForJob } from "@/lib/jobs/queue";
+import { maskLookups } from "@/lib/lookups/secrets";
 import { applyDefinition } from "./apply";
 import { datasetOfRow, getDataset } from "./datasets";
 import { type Definition, definitionSchema } from "./definition";
 import { type DatasetSummary, describeDataset, summariseDataset } from "./describe";
 import { dropNeedsYes } from "./errors";
+import { listShards, type ShardView } from "./shard-list";
 
 export const datasetRoutes = {
   "GET /datasets": defineUseCase({
@@ -29,14 +32,36 @@ export const datasetRoutes = {
   "POST /datasets": defineUseCase({
     summary: "Create a dataset, or change its definition",
     role: "admin",
-    input: z.object({ definition: definitionSchema }),
-    audit: ({ definition }, stored: Definition) => ({
+    input: z.object({
+      definition: definitionSchema,
+      yes: z.boolean().default(false).describe("Go ahead although stored data is lost"),
+      wait: z
+        .boolean()
+        .default(true)
+        .describe("With false, a change to stored rows is answered at once, with its `job`"),
+    }),
+    audit: ({ definition, yes }) => ({
       action: "dataset.apply",
       subject: definition.name,
-      details: stored,
+      details: { ...definition, lookups: maskLookups(definition.lookups), yes },
     }),
-    run: async ({ definition }, { services }): Promise<Definition> =>
-      describeDataset(services, await applyDefinition(services, definition)),
+    async run({ definition, yes, wait }, { services, caller, signal }): Promise<Definition & { job?: number }> {
+      const job = await applyDefinition(services, definition, { yes, startedBy: caller.name });
+      const error = job && wait ? jobView(await waitForJob(services, job.id, signal)).error : undefined;
+      if (error) throw fromFailure(error);
+      return {
+        ...(await describeDataset(services, await getDataset(services, definition.name))),
+        job: wait ? undefined : job?.id,
+      };
+    },
+  }),
+  "GET /datasets/:dataset/shards": defineUseCase({
+    summary: "List a dataset's shards with their rows and size",
+    role: "viewer",
+    input: z.object({ dataset: z.string() }),
+    run: async ({ dataset }, { services, signal }): Promise<{ shards: ShardView[] }> => ({
+      shards: await listShards(services, await getDataset(services, dataset), signal),
+    }),
   }),
   "DELETE /datasets/:dataset": defineUseCase({
     summary: "Drop a dataset with all its rows, as a job",

@@ -95,3 +95,9 @@ export const noLookups = (dataset: string): MillraceError =>
     en: `${dataset} has no lookups, so there is nothing to fill. Add one to its definition.`,
     zh: `${dataset} 没有关联查找，无需填充。请先在其定义中添加。`,
   });
+
+export const nothingToTry = (dataset: string): MillraceError =>
+  new MillraceError("NOTHING_TO_TRY", {
+    en: `${dataset} has no rows yet. Paste the first lines of a file to try the rules and lookups on.`,
+    zh: `${dataset} 还没有数据。请粘贴文件开头的几行用于试运行。`,
+  });

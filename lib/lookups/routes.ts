@@ -1,18 +1,29 @@
 import { z } from "zod";
 import { defineUseCase } from "@/lib/api/use-case";
 import { getDataset } from "@/lib/datasets/datasets";
+import { definitionSchema } from "@/lib/datasets/definition";
 import { unfinishedStates } from "@/lib/jobs/job";
 import { type JobView, jobView } from "@/lib/jobs/job-view";
 import { cancelJob, waitForJob } from "@/lib/jobs/queue";
 import { noLookups } from "./errors";
 import { enrichLane, queueEnrich } from "./pass/enrich";
 import type { EnrichProgress, EnrichResult } from "./pass/types";
+import type { Trial } from "./trial";
 
 export type EnrichView = JobView<EnrichProgress, EnrichResult>;
 
 const byName = z.object({ dataset: z.string() });
 
 export const lookupRoutes = {
+  "POST /datasets/:dataset/trial": defineUseCase({
+    summary: "Try rules and lookups on a few records, and store nothing",
+    role: "admin",
+    input: byName.extend({
+      ...definitionSchema.pick({ rules: true, lookups: true }).shape,
+      sample: z.string().max(200_000).optional().describe("The start of a file; by default, the newest stored rows"),
+    }),
+    run: async (input, context): Promise<Trial> => (await import("./trial")).tryOut(input, context),
+  }),
   "POST /datasets/:dataset/enrich": defineUseCase({
     summary: "Fill the lookup columns that are still open, as a job",
     role: "operator",

@@ -1,4 +1,6 @@
 import { nextEpoch } from "./dataset-state";
+import { columnsChanging } from "./errors";
+import { finishExpiry } from "./expire";
 import { type Attempt, findLoads, hiddenLoads, holdsImports } from "./loads";
 import { purgeLoad } from "./purge";
 import { reshape } from "./reshape";
@@ -10,6 +12,8 @@ import type { Writer } from "./writer";
  * Without a key, swapped imports are in nobody's way and stay.
  */
 export async function clearUnpublished(writer: Writer): Promise<void> {
+  if (writer.state.shards.change) throw columnsChanging(writer.state.name, false);
+  await finishExpiry(writer);
   const { id, layout, shards } = writer.state;
   const [hidden, kept] = await writer.read(
     async (session) => [await hiddenLoads(session, id), await holdsImports(session, id)] as const,

@@ -53,6 +53,8 @@ export interface Dialect extends Pick<KyselyDialect, "createAdapter" | "createQu
   alterTable(table: string, change: TableChange): Sql[];
   /** Selects `table`, `column` and `type` for these tables, the type spelled as `columnType` does but for case. */
   describeTables(tables: string[]): Sql<{ table: string; column: string; type: string }>;
+  /** Selects the `bytes` that a table takes on disk, as far as the database knows without reading it. */
+  tableBytes(table: string): Sql<{ bytes: unknown }>;
   /** The schema that holds Millrace's tables. */
   currentSchema: Sql;
   /** Ends a SELECT, so that the row cannot change until the transaction ends. */

@@ -114,3 +114,14 @@ export class TextTooLong extends Error {
     super(`${columns.join(", ")} in ${table} cannot hold the text`);
   }
 }
+
+/** For a reader it passes. A writer that meets it holds the lock, so the change itself has failed. */
+export const columnsChanging = (dataset: string, passing: boolean): MillraceError =>
+  new MillraceError(
+    "COLUMNS_CHANGING",
+    {
+      en: `A change to the columns of ${dataset} is not finished. Try again shortly; if the change has failed, apply its definition again.`,
+      zh: `${dataset} 的列更改尚未完成。请稍后重试；若该更改已失败，请重新应用其定义。`,
+    },
+    { kind: passing ? "unavailable" : "conflict" },
+  );

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
 import { LRUCache } from "lru-cache";
 import type { BucketCounts, Column, Layout } from "@/lib/datasets/layout";
@@ -5,6 +6,7 @@ import { byMonth, sumBuckets, totalOf } from "./buckets";
 import { readCounts } from "./counts";
 import { type DatasetState, shardTable, stateOfRow } from "./dataset-state";
 import type { Sql } from "./dialect";
+import { columnsChanging } from "./errors";
 import { findLoads, hiddenStates } from "./loads";
 import { countChange } from "./publish";
 import type { Session, Store } from "./store";
@@ -97,6 +99,9 @@ async function build(session: Session, state: DatasetState, layout: Layout, publ
   };
 }
 
+/** Renaming and dropping columns takes a moment for each shard, during which they disagree. */
+const SWAP_WAIT_MS = 10_000;
+
 const caches = new WeakMap<Store, LRUCache<string, Snapshot>>();
 
 /**
@@ -111,7 +116,14 @@ export function readSnapshot(
   const cache = caches.get(store) ?? new LRUCache<string, Snapshot>({ max: 64 });
   caches.set(store, cache);
   return store.read(signal, async (session) => {
+    const patience = Date.now() + SWAP_WAIT_MS;
     for (let state = await readState(session, name); state?.layout;) {
+      if (state.shards.change) {
+        if (Date.now() > patience) throw columnsChanging(name, true);
+        await sleep(50, undefined, { signal });
+        state = await readState(session, name);
+        continue;
+      }
       const publishNo = Math.max(Math.min(at ?? Infinity, state.publishNo), state.oldestPublishNo);
       const key = `${state.id}:${state.version}:${publishNo}`;
       const cached = cache.get(key);

@@ -1,5 +1,4 @@
 import type { JobContext } from "@/lib/jobs/job";
-import { inParallel } from "@/lib/in-parallel";
 import type { DatasetState } from "@/lib/store/dataset-state";
 import {
   applyAnswers,
@@ -61,10 +60,7 @@ export class Pass {
     const { services, signal, advanced } = this.context;
     const { fill } = this.plan;
     const { clock } = this.state.layout!;
-    const found = await Promise.all(
-      group.map((stretch) => services.store.read(signal, (session) => unanswered(session, this.state, fill, stretch))),
-    );
-    const values = [...new Set(found.flat())];
+    const values = await unanswered(services.store, this.state, fill, group, signal);
     const writers = fill.targets.map(({ column }) => cellWriter(column, clock));
     const cellOf = (field: string | null, position: number): string => {
       const { column } = fill.targets[position]!;
@@ -95,7 +91,7 @@ export class Pass {
     return this.locked(async (writer) => {
       const present = group.filter(({ month }) => writer.state.shards.months.includes(month));
       for (const { table } of present) await this.makeRoom(writer, table);
-      await inParallel(present, present.length, async (stretch) => void (await applyAnswers(writer, fill, stretch)));
+      await applyAnswers(writer, fill, present);
       for (const { rows, completes } of complete ? group : []) {
         this.progress.done += rows;
         if (completes !== undefined) Object.assign(running, { bucket: completes, rows: this.progress.done });

@@ -52,6 +52,10 @@ export const duckdb: Dialect = {
   describeTables: (tables) =>
     sql`SELECT table_name AS "table", column_name AS "column", data_type AS "type" FROM duckdb_columns()
         WHERE database_name = current_database() AND table_name IN (${sql.join(tables)})`,
+  // Rows have blocks only from the next checkpoint on.
+  tableBytes: (table) =>
+    sql`SELECT CASE WHEN bool_and(persistent) THEN (COUNT(DISTINCT NULLIF(block_id, -1)) + SUM(len(additional_block_ids))) * 262144 END AS bytes
+        FROM pragma_storage_info(${sql.lit(`"${table}"`)})`,
   currentSchema: sql`current_schema()`,
   shareLock: sql``,
   writeLimit: null,

@@ -2,10 +2,11 @@ import { sql } from "kysely";
 import { textCell } from "@/lib/columns/output";
 import type { Value } from "@/lib/columns/print";
 import type { Column } from "@/lib/datasets/layout";
+import { inParallel } from "@/lib/in-parallel";
 import { tableColumns } from "../bookkeeping";
 import type { DatasetState } from "../dataset-state";
 import type { Dialect, Sql } from "../dialect";
-import type { Session } from "../store";
+import type { Session, Store } from "../store";
 import type { Writer } from "../writer";
 import type { Stretch } from "./stretches";
 
@@ -72,21 +73,26 @@ function openRows({ layout }: DatasetState, { targets }: Fill, { where }: Stretc
 
 export const asSqlText = (value: Value): string => String(typeof value === "boolean" ? Number(value) : value);
 
-/** The distinct values, as SQL text, that a stretch's open rows have and that have no answer yet. */
+/** The distinct values, as SQL text, that the stretches' open rows have and that have no answer yet. */
 export async function unanswered(
-  session: Session,
+  store: Store,
   state: DatasetState,
   fill: Fill,
-  stretch: Stretch,
+  stretches: Stretch[],
+  signal: AbortSignal,
 ): Promise<string[]> {
-  const value = matchValue(session.dialect, state, fill);
+  const value = matchValue(store.dialect, state, fill);
   const usable =
     fill.match.type === "text" ? sql`CHAR_LENGTH(${value}) <= ${MAX_VALUE_LENGTH}` : sql`${value} IS NOT NULL`;
-  const rows = await session.rows(sql<{ value: Value }>`
-    SELECT DISTINCT ${value} AS value FROM ${sql.id(stretch.table)} t
-    LEFT JOIN ${sql.id(fill.table)} a ON ${answer(VALUE)} = ${value}
-    WHERE ${openRows(state, fill, stretch)} AND ${answer(VALUE)} IS NULL AND ${usable}`);
-  return rows.map((row) => asSqlText(row.value));
+  const values = new Set<string>();
+  await inParallel(stretches, stretches.length, async (stretch) => {
+    const query = sql<{ value: Value }>`
+      SELECT DISTINCT ${value} AS value FROM ${sql.id(stretch.table)} t
+      LEFT JOIN ${sql.id(fill.table)} a ON ${answer(VALUE)} = ${value}
+      WHERE ${openRows(state, fill, stretch)} AND ${answer(VALUE)} IS NULL AND ${usable}`;
+    for (const row of await store.read(signal, (session) => session.rows(query))) values.add(asSqlText(row.value));
+  });
+  return [...values];
 }
 
 /** For each value, the cells of a bulk-load line for the targets, or null if there is nothing to fill them with. */
@@ -121,19 +127,27 @@ export async function longTargets(session: Session, { table, targets }: Fill): P
   return long;
 }
 
-/** Writes the answers so far into a stretch's open rows. Returns how many rows had one. */
-export function applyAnswers(writer: Writer, fill: Fill, stretch: Stretch): Promise<number> {
+/** Writes the answers so far into the stretches' open rows, each in a transaction of its own. */
+export function applyAnswers(writer: Writer, fill: Fill, stretches: Stretch[]): Promise<void> {
   const { dialect, state } = writer;
-  const useful = fill.targets.some(({ overwrite }) => overwrite) ? sql`` : sql`AND ${answer(FOUND)}`;
-  const update = dialect.updateJoined({
-    table: stretch.table,
-    from: [sql`${sql.id(fill.table)} a`],
-    targetFirst: true,
-    where: sql`${openRows(state, fill, stretch)} AND ${answer(VALUE)} = ${matchValue(dialect, state, fill)} ${useful}`,
-    set: fill.targets.map(({ column, overwrite }, position) => {
-      const field = answer(fieldName(position));
-      return [column.name, overwrite ? field : sql`COALESCE(${sql.id("t", column.name)}, ${field})`];
-    }),
+  const overwritten = fill.targets.filter(({ overwrite }) => overwrite).map(({ column }) => sql.id(column.name));
+  const useful = overwritten.length > 0 ? sql`` : sql`AND ${answer(FOUND)}`;
+  const set = fill.targets.map(({ column, overwrite }, position): [string, Sql] => {
+    const field = answer(fieldName(position));
+    return [column.name, overwrite ? field : sql`COALESCE(${sql.id("t", column.name)}, ${field})`];
   });
-  return writer.transaction((session) => session.run(update));
+  const from = [sql`${sql.id(fill.table)} a`];
+  const value = matchValue(dialect, state, fill);
+  return inParallel(stretches, stretches.length, (stretch) =>
+    writer.transaction(async (session) => {
+      const where = sql`${openRows(state, fill, stretch)} AND ${answer(VALUE)} = ${value} ${useful}`;
+      await session.run(dialect.updateJoined({ table: stretch.table, from, targetFirst: true, where, set }));
+      if (overwritten.length === 0) return;
+      // An earlier lookup may just have emptied the value that these were filled from.
+      const emptied = overwritten.map((name) => sql`${name} = NULL`);
+      await session.run(
+        sql`UPDATE ${sql.id(stretch.table)} t SET ${sql.join(emptied)} WHERE ${stretch.where} AND ${value} IS NULL`,
+      );
+    }),
+  );
 }

@@ -3,8 +3,9 @@ import type { Layout } from "@/lib/datasets/layout";
 import { byMonth, inBuckets, sumBuckets } from "../buckets";
 import { type DatasetState, shardTable } from "../dataset-state";
 import type { Sql } from "../dialect";
-import type { Load } from "../loads";
+import { findLoads, type Load } from "../loads";
 import type { Store } from "../store";
+import type { Writer } from "../writer";
 
 /** Where a write has no limit of its own, this bounds the distinct values that are in memory at once. */
 const LARGE_STRETCH_ROWS = 250_000;
@@ -76,6 +77,14 @@ export async function* stretchesOf(
       [start, rows] = [index + 1, 0];
     }
   }
+}
+
+/** For the holder of the dataset's lock: every row that readers see, or that an undo could bring back. */
+export async function* allStretches(writer: Writer): AsyncGenerator<Stretch> {
+  const loads = await writer.read((session) =>
+    findLoads(session, writer.state.id, (query) => query.where("state", "in", ["published", "swapped"])),
+  );
+  yield* stretchesOf(writer.store, writer.state, loads, writer.signal);
 }
 
 /** The stretches in groups that the database works on side by side. */

@@ -88,6 +88,9 @@ export function mysqlDialect(isMariadb: boolean): Dialect {
       sql`SELECT table_name AS \`table\`, column_name AS \`column\`,
             CAST(IF(data_type LIKE '%int', data_type, column_type) AS CHAR) AS \`type\`
           FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name IN (${sql.join(tables)})`,
+    tableBytes: (table) =>
+      sql`SELECT data_length + index_length AS bytes FROM information_schema.tables
+          WHERE table_schema = DATABASE() AND table_name = ${table}`,
     currentSchema: sql`DATABASE()`,
     shareLock: sql`LOCK IN SHARE MODE`,
     writeLimit: BATCH_ROWS,

@@ -1,0 +1,126 @@
+import { decimalFor } from "@/lib/columns/guess";
+import { NumberProfile } from "@/lib/columns/number-profile";
+import { textCell } from "@/lib/columns/output";
+import { valueReader } from "@/lib/columns/read-value";
+import { type ColumnType, isNumeric, type ValueType } from "@/lib/columns/types";
+import type { Spelling } from "@/lib/columns/value-writer";
+import { ownMark } from "@/lib/conversion/conventions";
+import { keyOfValue } from "@/lib/conversion/keys";
+import type { Wording } from "@/lib/errors";
+import { askedAs } from "@/lib/lookups/columns";
+import { applyAnswers, createAnswers, dropIdleAnswers, saveAnswers, unanswered } from "@/lib/store/fill/answers";
+import { allStretches, inGroups } from "@/lib/store/fill/stretches";
+import { valueCounts } from "@/lib/store/fill/value-counts";
+import type { Writer } from "@/lib/store/writer";
+import type { Definition } from "../definition";
+import type { Column } from "../layout";
+import { keyWouldChange, valuesChange, valuesGo } from "./errors";
+
+/** How one column's stored values become another type: as a page shows them, read as a file's cells would be. */
+export interface Retyping {
+  stored: Column;
+  type: ValueType;
+  spelling: Spelling;
+}
+
+async function* distinctValues(
+  writer: Writer,
+  column: Column,
+): AsyncGenerator<Array<[stored: string, shown: string, rows: number]>> {
+  const { clock } = writer.state.layout!;
+  for await (const stretch of allStretches(writer)) {
+    const counts = await writer.read((session) => valueCounts(session, stretch, column));
+    yield counts.map(([value, rows]) => [value, askedAs(column, clock, value), rows]);
+  }
+}
+
+/** Numbers are surveyed first, for their decimal mark and places. */
+export async function planRetyping(
+  writer: Writer,
+  { read, columns }: Definition,
+  stored: Column,
+  name: string,
+  type: ColumnType,
+): Promise<Retyping> {
+  const { remembered } = writer.state.layout!;
+  const { format, year } = columns.find((column) => column.name === name) ?? {};
+  const isText = stored.type === "text";
+  if (type !== "decimal" && !(isText && isNumeric(type))) {
+    const asWritten = isText || stored.type === "integer";
+    return {
+      stored,
+      type: { type },
+      spelling: asWritten ? { format, year, dateOrder: read.dateOrder ?? remembered.dateOrder } : {},
+    };
+  }
+  const numbers = new NumberProfile();
+  for await (const values of distinctValues(writer, stored)) {
+    for (const [, shown] of values) {
+      const bytes = Buffer.from(shown.trim());
+      if (bytes.length > 0) numbers.add(bytes, 0, bytes.length, 0, !isText);
+    }
+  }
+  const decimalMark = (isText && (read.decimalMark ?? ownMark(numbers) ?? remembered.decimals?.mark)) || ".";
+  const stats = numbers.stats[decimalMark];
+  const spelling = { decimalMark, currency: stored.currency ?? [...stats.currencies][0] };
+  return { stored, type: type === "decimal" ? decimalFor(stats) : { type }, spelling };
+}
+
+const digitsOf = (number: string): string => number.replace(/e.*|\D/gi, "").replace(/^0+|0+$/g, "");
+
+/** What would be lost, in words. A key's values must stay the same keys, or the change is refused. */
+export async function lossesOf(writer: Writer, { stored, type, spelling }: Retyping): Promise<Wording[]> {
+  const { clock, key } = writer.state.layout!;
+  const inKey = key.includes(stored.name);
+  if (type.type === "text" && !inKey) return [];
+  const [convert, convertNoCode] = [
+    valueReader(type, clock, spelling),
+    valueReader(type, clock, { ...spelling, refuses: "codes" }),
+  ];
+  const [cleared, altered] = [
+    { rows: 0, example: "" },
+    { rows: 0, example: "" },
+  ];
+  for await (const values of distinctValues(writer, stored)) {
+    for (const [value, shown, rows] of values) {
+      const converted = convert(shown);
+      if (inKey && (converted === undefined || keyOfValue(type.type, converted) !== keyOfValue(stored.type, value))) {
+        throw keyWouldChange(stored.name, type.type, shown);
+      }
+      const differs = (text: string): boolean =>
+        isNumeric(type.type) &&
+        (convertNoCode(shown) === undefined || (type.type === "float" && digitsOf(text) !== digitsOf(shown)));
+      const loss = converted === undefined ? cleared : differs(converted) ? altered : undefined;
+      if (loss) Object.assign(loss, { rows: loss.rows + rows, example: loss.example || shown });
+    }
+  }
+  return [
+    ...(cleared.rows ? [valuesGo(stored.name, type.type, cleared.rows, cleared.example)] : []),
+    ...(altered.rows ? [valuesChange(stored.name, type.type, altered.rows, altered.example)] : []),
+  ];
+}
+
+/** Writes the converted values into `copy`, a column that readers do not see. The database converts nothing. */
+export async function fillCopy(
+  writer: Writer,
+  { stored, type, spelling }: Retyping,
+  copy: Column,
+  onRows: (rows: number) => void,
+): Promise<void> {
+  const { clock } = writer.state.layout!;
+  const convert = valueReader(type, clock, spelling);
+  const cellsOf = (value: string): string[] | null => {
+    const converted = convert(askedAs(stored, clock, value));
+    return converted === undefined ? null : [type.type === "text" ? textCell(converted) : converted];
+  };
+  const columns = { match: stored, targets: [{ column: copy, overwrite: false }] };
+  const fill = { ...columns, table: await createAnswers(writer, columns) };
+  for await (const group of inGroups(allStretches(writer), writer.dialect.keyBatchesAtOnce)) {
+    const values = await unanswered(writer.store, writer.state, fill, group, writer.signal);
+    if (values.length > 0)
+      await writer.store.write(writer.signal, (session) => saveAnswers(session, fill, values, values.map(cellsOf)));
+    await applyAnswers(writer, fill, group);
+    for (const { rows } of group) onRows(rows);
+  }
+  await dropIdleAnswers(writer);
+}

@@ -1,0 +1,25 @@
+import type { Services } from "@/lib/services";
+import { readSnapshot } from "@/lib/store/snapshot";
+import type { Dataset } from "./datasets";
+
+export interface ShardView {
+  /** `2026_03`, or `all`. */
+  month: string;
+  table: string;
+  rows: number;
+  /** The database's own estimate. Null while it has none. */
+  bytes: number | null;
+}
+
+/** The shards that hold rows, newest first. */
+export async function listShards({ store }: Services, { name }: Dataset, signal: AbortSignal): Promise<ShardView[]> {
+  const shards = (await readSnapshot(store, name, { signal }))?.shards ?? [];
+  return store.read(signal, async (session) => {
+    const views: ShardView[] = [];
+    for (const { month, table, rows } of shards.toReversed()) {
+      const [size] = await session.rows(store.dialect.tableBytes(table));
+      views.push({ month, table, rows, bytes: Number(size?.bytes) || null });
+    }
+    return views;
+  });
+}
