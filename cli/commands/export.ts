@@ -1,5 +1,3 @@
-import { createWriteStream } from "node:fs";
-import { rename, rm } from "node:fs/promises";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import { type Command, Option } from "commander";
@@ -8,6 +6,7 @@ import { wrongInput } from "@/lib/api/errors";
 import { isMillraceError, MillraceError, messageOf } from "@/lib/errors";
 import { exportFormats } from "@/lib/explore/types";
 import { viaApi } from "../command";
+import { saveWhole } from "../save-whole";
 import { orderOption, readingCommand } from "../selection";
 
 type Options = Omit<Input<"GET /datasets/:dataset/export">, "dataset"> & { output?: string };
@@ -17,17 +16,6 @@ const brokenOff = (cause: unknown): MillraceError =>
     en: `The export broke off (${messageOf(cause)}), so its output is incomplete. Run it again; the server's log may say why.`,
     zh: `导出中断（${messageOf(cause)}），输出不完整。请重新导出；原因可查看服务器日志。`,
   });
-
-/** Under its own name, the file is always whole. */
-async function saveWhole(bytes: AsyncIterable<Uint8Array>, file: string): Promise<void> {
-  const partial = `${file}.${process.pid}.partial`;
-  try {
-    await pipeline(bytes, createWriteStream(partial, { highWaterMark: 1 << 20 }));
-    await rename(partial, file);
-  } finally {
-    await rm(partial, { force: true });
-  }
-}
 
 async function exportRows(api: ApiClient, dataset: string, { output, ...options }: Options): Promise<void> {
   const format =

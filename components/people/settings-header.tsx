@@ -8,6 +8,7 @@ export function SettingsHeader(): ReactNode {
   const tabs = [
     { href: "/settings", label: t("people.list.title") },
     { href: "/settings/tokens", label: t("people.tokens.title") },
+    { href: "/settings/alerts", label: t("alerts.title") },
     { href: "/settings/audit", label: t("people.audit.title") },
   ];
   return (

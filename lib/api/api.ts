@@ -48,7 +48,13 @@ function admit({ role }: UseCase, caller: Caller | undefined): Caller {
 
 /** Every way in, be it HTTP, a page, a server action or a command, passes the same checks here. */
 export class Api {
+  private description?: Promise<object>;
+
   constructor(private readonly services: Services) {}
+
+  describe(): Promise<object> {
+    return (this.description ??= import("./openapi").then(({ openApiOf }) => openApiOf(useCases)));
+  }
 
   /** Throws only `MillraceError`s that are safe to show, or unexpected errors for `toFailure`. */
   async call<R extends Route>(

@@ -8,6 +8,7 @@ import { importRoutes } from "@/lib/imports/routes";
 import { jobRoutes } from "@/lib/jobs/routes";
 import { lookupRoutes } from "@/lib/lookups/routes";
 import { monitorRoutes } from "@/lib/monitor/routes";
+import { operationRoutes } from "@/lib/operations/routes";
 import { rejectRoutes } from "@/lib/rejects/routes";
 import { sourceRoutes } from "@/lib/sources/routes";
 import { uploadRoutes } from "@/lib/uploads/routes";
@@ -16,6 +17,7 @@ import { systemRoutes } from "./system-routes";
 /** Every use case, by method and path below /api. It feeds the server, the pages, the CLI and OpenAPI. */
 export const table = {
   ...systemRoutes,
+  ...operationRoutes,
   ...authRoutes,
   ...datasetRoutes,
   ...exploreRoutes,

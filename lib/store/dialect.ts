@@ -57,6 +57,8 @@ export interface Dialect extends Pick<KyselyDialect, "createAdapter" | "createQu
   tableBytes(table: string): Sql<{ bytes: unknown }>;
   /** The schema that holds Millrace's tables. */
   currentSchema: Sql;
+  /** What `information_schema` calls the database above that schema. During a backup DuckDB has a second. */
+  currentCatalog: Sql;
   /** Ends a SELECT, so that the row cannot change until the transaction ends. */
   shareLock: Sql;
   /** The most rows that one UPDATE or DELETE should change, where that can be said with LIMIT. */

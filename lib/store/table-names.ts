@@ -5,7 +5,8 @@ import type { Session } from "./store";
 async function tablesStartingWith(session: Session, prefix: string): Promise<string[]> {
   const rows = await session.rows<{ name: string }>(
     sql`SELECT table_name AS name FROM information_schema.tables
-        WHERE table_schema = ${session.dialect.currentSchema} AND LOWER(LEFT(table_name, ${sql.lit([...prefix].length)})) = LOWER(${prefix})`,
+        WHERE table_catalog = ${session.dialect.currentCatalog} AND table_schema = ${session.dialect.currentSchema}
+          AND LOWER(LEFT(table_name, ${sql.lit([...prefix].length)})) = LOWER(${prefix})`,
   );
   return rows.map((row) => row.name);
 }

@@ -16,7 +16,8 @@ type Arguments = Array<string | number>;
 /** An empty installation, driven through real processes. `servers` has `mysqlUrl` and `redisUrl`, either or neither. */
 export async function createInstallation(servers: { mysqlUrl?: string; redisUrl?: string } = {}, settings = {}) {
   const home = fs.mkdtempSync(path.join(os.tmpdir(), "millrace-test-"));
-  const database = `test_${randomUUID().slice(0, 8)}`;
+  // MariaDB opens databases named test_… to every account.
+  const database = `suite_${randomUUID().slice(0, 8)}`;
   if (servers.mysqlUrl) await runSql(servers.mysqlUrl, `CREATE DATABASE ${database}`);
   const env = {
     MILLRACE_DATA: path.join(home, "data"),

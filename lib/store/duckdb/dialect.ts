@@ -57,6 +57,7 @@ export const duckdb: Dialect = {
     sql`SELECT CASE WHEN bool_and(persistent) THEN (COUNT(DISTINCT NULLIF(block_id, -1)) + SUM(len(additional_block_ids))) * 262144 END AS bytes
         FROM pragma_storage_info(${sql.lit(`"${table}"`)})`,
   currentSchema: sql`current_schema()`,
+  currentCatalog: sql`current_database()`,
   shareLock: sql``,
   writeLimit: null,
   updateJoined: ({ table, from, where, set }) =>

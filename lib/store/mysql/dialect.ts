@@ -92,6 +92,7 @@ export function mysqlDialect(isMariadb: boolean): Dialect {
       sql`SELECT data_length + index_length AS bytes FROM information_schema.tables
           WHERE table_schema = DATABASE() AND table_name = ${table}`,
     currentSchema: sql`DATABASE()`,
+    currentCatalog: sql`'def'`,
     shareLock: sql`LOCK IN SHARE MODE`,
     writeLimit: BATCH_ROWS,
     updateJoined({ where, set, ...tables }) {

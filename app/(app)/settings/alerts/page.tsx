@@ -1,4 +1,10 @@
 import { page } from "@/app/_server/page";
 import { WebhookList } from "@/components/alerts/webhook-list";
+import { SettingsHeader } from "@/components/people/settings-header";
 
-export default page("admin", async ({ call }) => <WebhookList initial={(await call("GET /webhooks", {})).webhooks} />);
+export default page("admin", async ({ call }) => (
+  <>
+    <SettingsHeader />
+    <WebhookList initial={(await call("GET /webhooks")).webhooks} />
+  </>
+));

@@ -1,0 +1,65 @@
+import { existsSync } from "node:fs";
+import { stat } from "node:fs/promises";
+import type { Command } from "commander";
+import { isMillraceError } from "@/lib/errors";
+import type { Finding } from "@/lib/operations/doctor/finding";
+import { backupNotWritten, nothingToBackUp } from "@/lib/operations/errors";
+import { loadSettings } from "@/lib/settings";
+import { type RemoteOptions, withApi } from "../connection";
+import { print, printList } from "../output";
+import { saveWhole } from "../save-whole";
+
+const isRemote = ({ url }: RemoteOptions): boolean => Boolean(url ?? process.env.MILLRACE_URL);
+
+async function report(findings: Finding[]): Promise<void> {
+  await printList(findings, {
+    check: ({ check }) => check,
+    verdict: ({ verdict }) => verdict,
+    finding: ({ message }) => message,
+  });
+  if (findings.some(({ verdict }) => verdict === "problem")) process.exitCode = 1;
+}
+
+async function doctor(this: Command): Promise<void> {
+  const [settings, remote] = [loadSettings(), this.optsWithGlobals()];
+  if (isRemote(remote)) return withApi(remote, async (api) => report((await api("POST /doctor")).findings));
+  // Not through the API, which needs the very things that may be wrong.
+  await report(await (await import("@/lib/operations/doctor/examine")).examine(settings));
+}
+
+async function backup(this: Command, file: string): Promise<void> {
+  const [{ dataFolder }, remote] = [loadSettings(), this.optsWithGlobals()];
+  // Run from the wrong folder, as by cron, it would otherwise start an empty installation and back that up.
+  if (!isRemote(remote) && !existsSync(dataFolder)) throw nothingToBackUp(dataFolder);
+  await withApi(remote, async (api) => {
+    const { body } = await api("POST /backup");
+    await saveWhole(body!, file, { mode: 0o600, flush: true }).catch((error: unknown) =>
+      Promise.reject(isMillraceError(error) ? error : backupNotWritten(file, error)),
+    );
+    await print(
+      { file, bytes: (await stat(file)).size },
+      () => `Wrote ${file}. It holds passwords and keys, so keep it private.`,
+    );
+  });
+}
+
+async function restore(file: string): Promise<void> {
+  const settings = loadSettings();
+  await (await import("@/lib/operations/restore")).restoreBackup(settings, file);
+  await print({ dataFolder: settings.dataFolder }, ({ dataFolder }) => `Restored ${file} into ${dataFolder}.`);
+}
+
+export function addOperationCommands(program: Command): void {
+  program
+    .command("doctor")
+    .description("check the database, Redis and the disk, and say what to change")
+    .action(doctor);
+  program
+    .command("backup <file>")
+    .description("copy the embedded set-up's data into one file, while it runs")
+    .action(backup);
+  program
+    .command("restore <file>")
+    .description("fill an empty data folder on this machine from a backup")
+    .action(restore);
+}

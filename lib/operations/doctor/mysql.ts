@@ -1,0 +1,75 @@
+import { mysqlAddress } from "@/lib/store/mysql/address";
+import { openMysql } from "@/lib/store/mysql/engine";
+import { missingGrants, serverSettings } from "@/lib/store/mysql/inspect";
+import { Store } from "@/lib/store/store";
+import { type Finding, gibibytes, judge } from "./finding";
+
+function isSupported(description: string): boolean {
+  const [major = 0, minor = 0] = description.match(/\d+/g)!.map(Number);
+  return description.startsWith("MariaDB") ? major * 100 + minor >= 1006 : major >= 8;
+}
+
+export async function examineMysql(url: URL): Promise<Finding[]> {
+  const { database, user, host, port } = mysqlAddress(url);
+  const store = new Store(await openMysql(url));
+  try {
+    const { description } = store.engine;
+    const missing = (await missingGrants(store)).join(", ");
+    const { localInfile, bufferPoolBytes, maxConnections, durable, logsStatements } = await serverSettings(store);
+    return [
+      judge(
+        "database",
+        isSupported(description),
+        `${description} at ${host}:${port}.`,
+        "problem",
+        "Millrace needs MySQL 8, or MariaDB 10.6 or later.",
+      ),
+      judge(
+        "grants",
+        !missing,
+        missing ? `${user} lacks ${missing}.` : `${user} has all that Millrace needs.`,
+        "problem",
+        `Have an administrator run: GRANT ${missing} ON \`${database}\`.* TO '${user}';`,
+      ),
+      judge(
+        "local_infile",
+        localInfile,
+        localInfile ? "It is on." : "It is off, so rows go in by INSERT, which is slower.",
+        "warning",
+        "Set local_infile=ON on the server, then restart Millrace.",
+      ),
+      judge(
+        "binary log",
+        !logsStatements,
+        logsStatements
+          ? "It records statements, with which the server refuses Millrace's writes."
+          : "It is off, or can record rows.",
+        "problem",
+        "Set binlog_format=ROW.",
+      ),
+      judge(
+        "durability",
+        durable,
+        durable ? "Commits are flushed to disk." : "A power cut can lose the last second of commits.",
+        "warning",
+        "Set innodb_flush_log_at_trx_commit=1.",
+      ),
+      judge(
+        "buffer pool",
+        bufferPoolBytes >= 2 ** 30,
+        `It has ${gibibytes(bufferPoolBytes)}.`,
+        "warning",
+        "For millions of rows, set innodb_buffer_pool_size to 1G or more; half the machine's memory is usual.",
+      ),
+      judge(
+        "connections",
+        maxConnections >= 100,
+        `The server allows ${maxConnections}.`,
+        "warning",
+        "A busy Millrace process can use about 75. Raise max_connections.",
+      ),
+    ];
+  } finally {
+    await store.engine.close();
+  }
+}

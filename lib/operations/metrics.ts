@@ -1,0 +1,90 @@
+import { collectDefaultMetrics, Gauge, Registry } from "prom-client";
+import { datasetOfRow } from "@/lib/datasets/datasets";
+import { summariseDataset } from "@/lib/datasets/describe";
+import { unfinishedStates } from "@/lib/jobs/job";
+import { WORKER_SILENCE_MS } from "@/lib/jobs/worker";
+import type { Services } from "@/lib/services";
+import { describeSource } from "@/lib/sources/describe";
+import { isLate } from "@/lib/sources/sources";
+import { freeBytes } from "./doctor/examine";
+
+const ofThisProcess = new Registry();
+collectDefaultMetrics({ register: ofThisProcess });
+
+type Sample = [labels: Record<string, string>, value: number | boolean];
+type Report = (name: string, help: string, samples: Sample[]) => void;
+
+async function measureJobs({ catalog }: Services, report: Report): Promise<void> {
+  const imports = await catalog.job.groupBy({ by: ["dataset", "state"], where: { kind: "import" }, _count: true });
+  report(
+    "imports",
+    "Imports, by dataset and state.",
+    imports.map(({ dataset, state, _count }) => [{ dataset: dataset!, state }, _count]),
+  );
+  const open = await catalog.job.groupBy({
+    by: ["kind", "state"],
+    where: { state: { in: unfinishedStates } },
+    _count: true,
+  });
+  report(
+    "jobs",
+    "Jobs that are queued or running, by kind.",
+    open.map(({ kind, state, _count }) => [{ kind, state }, _count]),
+  );
+  const oldest = await catalog.job.findFirst({ where: { state: "queued" }, orderBy: { id: "asc" } });
+  const waitedMs = oldest ? Date.now() - oldest.createdAt.getTime() : 0;
+  report("oldest_queued_seconds", "The age of the oldest queued job.", [[{}, waitedMs / 1000]]);
+  const workers = await catalog.worker.count({ where: { seenAt: { gt: new Date(Date.now() - WORKER_SILENCE_MS) } } });
+  report("workers", "Processes that take jobs.", [[{}, workers]]);
+  const owed = await catalog.afterImport.count({ where: { processed: false } });
+  report("after_imports_waiting", "Published imports whose afterImport SQL has not succeeded yet.", [[{}, owed]]);
+  report("alerts_waiting", "Alerts that are not delivered yet.", [
+    [{}, await catalog.delivery.count({ where: { sent: false } })],
+  ]);
+}
+
+async function measureData(services: Services, report: Report): Promise<void> {
+  const rows: Sample[] = [];
+  for (const row of await services.catalog.dataset.findMany()) {
+    rows.push([{ dataset: row.name }, (await summariseDataset(services, datasetOfRow(row))).rows]);
+  }
+  report("dataset_rows", "Published rows.", rows);
+  report("disk_free_bytes", "Free space on the data folder's disk.", [[{}, await freeBytes(services.folder.root)]]);
+}
+
+async function measureSources(services: Services, report: Report): Promise<void> {
+  const rows = await services.catalog.source.findMany();
+  const views = await Promise.all(rows.map((row) => describeSource(services, row)));
+  report(
+    "source_failing",
+    "1 if the last poll failed.",
+    rows.map(({ name, error }) => [{ source: name }, error !== null]),
+  );
+  report(
+    "source_late",
+    "1 if an expected file is overdue.",
+    rows.map((row) => [{ source: row.name }, isLate(row)]),
+  );
+  report(
+    "source_waiting_files",
+    "Wanted files that are not imported yet.",
+    views.map(({ name, status }) => [{ source: name }, status.waiting]),
+  );
+}
+
+/** Millrace's own figures come from the catalog, so any one process reports for all. */
+export async function metricsReply(services: Services): Promise<Response> {
+  const registry = Registry.merge([ofThisProcess]);
+  const report: Report = (name, help, samples) => {
+    const labelNames = Object.keys(samples[0]?.[0] ?? {});
+    const gauge = new Gauge({
+      name: `millrace_${name}`,
+      help,
+      labelNames,
+      registers: samples.length ? [registry] : [],
+    });
+    for (const [labels, value] of samples) gauge.set(labels, Number(value));
+  };
+  for (const measure of [measureJobs, measureData, measureSources]) await measure(services, report);
+  return new Response(await registry.metrics(), { headers: { "content-type": registry.contentType } });
+}
