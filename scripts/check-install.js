@@ -17,7 +17,9 @@ const ALLOWED_PROGRAMS = ["node", "npm", "git", "sh", "sed", "uname", "basename"
 function bareEnvironment() {
   const bin = fs.mkdtempSync(path.join(scratch, "bin-"));
   for (const name of ALLOWED_PROGRAMS) {
-    const found = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, name)).find(fs.existsSync);
+    const found = process.env.PATH.split(path.delimiter)
+      .map((folder) => path.join(folder, name))
+      .find(fs.existsSync);
     if (found) fs.symlinkSync(found, path.join(bin, name));
   }
   const inherited = /^(npm_(package|lifecycle|config_local_prefix)|MILLRACE_|DATABASE_URL$|REDIS_URL$|CC$|CXX$)/;
@@ -25,7 +27,8 @@ function bareEnvironment() {
 }
 
 const env = bareEnvironment();
-const run = (cwd, command, ...args) => execFileSync(command, args, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+const run = (cwd, command, ...args) =>
+  execFileSync(command, args, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
 
 const ways = {
   pack() {
@@ -39,7 +42,11 @@ const ways = {
 
 async function checkServer(home, millrace) {
   const token = run(home, millrace, "token", "create", "--role", "admin").trim();
-  const server = spawn(millrace, ["serve", "--port", "0", "--json"], { cwd: home, env, stdio: ["ignore", "pipe", "inherit"] });
+  const server = spawn(millrace, ["serve", "--port", "0", "--json"], {
+    cwd: home,
+    env,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   const ended = once(server, "exit");
   try {
     const [line] = await Promise.race([once(createInterface({ input: server.stdout }), "line"), ended]);
@@ -50,7 +57,8 @@ async function checkServer(home, millrace) {
       return reply.text();
     }
     assert.equal(JSON.parse(await get("/api/datasets/orders/rows")).total, 2);
-    for (const address of ["/api/ready", "/api/metrics", "/api/openapi.json", "/sources", "/explore"]) await get(address);
+    for (const address of ["/api/ready", "/api/metrics", "/api/openapi.json", "/sources", "/explore"])
+      await get(address);
     const page = await get("/");
     assert.match(page, /<title>.*Millrace<\/title>/);
     for (const asset of new Set(page.match(/\/_next\/static\/[^"\\]+\.(js|css)/g))) await get(asset);
@@ -66,7 +74,10 @@ async function check(way) {
   run(home, "npm", "install", "--no-audit", "--loglevel=error", ways[way]());
   const millrace = path.join(home, "node_modules/.bin/millrace");
   fs.writeFileSync(path.join(home, "orders.csv"), "at,item\n2026-01-31 10:00:00,茶\n2026-02-01 10:00:00,rice\n");
-  assert.equal(JSON.parse(run(home, millrace, "import", "orders.csv", "--into", "orders", "--json")).counts.inserted, 2);
+  assert.equal(
+    JSON.parse(run(home, millrace, "import", "orders.csv", "--into", "orders", "--json")).counts.inserted,
+    2,
+  );
   await checkServer(home, millrace);
   console.log(`${way}: installed without a compiler; import and serve work.`);
 }

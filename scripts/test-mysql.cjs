@@ -9,7 +9,16 @@ const prefix = path.join(os.homedir(), ".cache", "millrace", "mysql-8.4");
 function installedMysqld() {
   const mysqld = path.join(prefix, "bin", "mysqld");
   if (fs.existsSync(mysqld)) return mysqld;
-  const args = ["create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge", "mysql-server=8.4"];
+  const args = [
+    "create",
+    "--yes",
+    "--prefix",
+    prefix,
+    "--override-channels",
+    "--channel",
+    "conda-forge",
+    "mysql-server=8.4",
+  ];
   if (spawnSync("micromamba", args, { stdio: "inherit" }).status === 0) return mysqld;
   console.error("MySQL 8.4 could not be installed. Put micromamba on the PATH, or set MYSQLD to a mysqld of your own.");
   process.exit(1);

@@ -31,6 +31,14 @@ async function showImport(api: ApiClient, id: number): Promise<void> {
   await printImport(view);
 }
 
+async function undoImport(api: ApiClient, id: number): Promise<void> {
+  const { dataset, state } = await api("GET /imports/:id", { id });
+  if (state === "done" && (await api("GET /datasets/:dataset", { dataset })).afterImport) {
+    warn({ message: `Undo does not reverse what the afterImport SQL of ${dataset} has done to other tables.` });
+  }
+  await printImport(await api("POST /imports/:id/undo", { id }));
+}
+
 export function addImportsCommands(program: Command): void {
   const imports = program.command("imports").description("look at imports, and mend them");
   const byId = (name: string, description: string, action: (api: ApiClient, id: number) => Promise<void>): Command =>
@@ -53,7 +61,5 @@ export function addImportsCommands(program: Command): void {
     await api("POST /imports/:id/retry", { id });
     await followImport(api, id);
   });
-  byId("undo", "take an import's rows away, and restore those that it replaced", async (api, id) =>
-    printImport(await api("POST /imports/:id/undo", { id })),
-  );
+  byId("undo", "take an import's rows away, and restore those that it replaced", undoImport);
 }

@@ -4,6 +4,7 @@ import { Ban, RotateCw, Search, Undo2 } from "lucide-react";
 import { useTranslations } from "next-intl";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { AfterImportUndoWarning } from "@/components/after-import/notices";
 import { useApiMutation } from "@/components/api";
 import { useHasRole } from "@/components/shell/caller";
 import { Button } from "@/components/ui/button";
@@ -57,6 +58,7 @@ export function ImportActions({ view }: { view: ImportView }): ReactNode {
           {state === "done" && (
             <Action name="undo" view={view}>
               {replaces && <p>{t("undo.restores", { id: String(replaces) })}</p>}
+              <AfterImportUndoWarning dataset={dataset} />
             </Action>
           )}
         </>

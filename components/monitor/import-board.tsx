@@ -6,6 +6,7 @@ import { useTranslations } from "next-intl";
 import Link from "next/link";
 import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
+import { AfterImportHolds } from "@/components/after-import/notices";
 import { useApi } from "@/components/api";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -91,6 +92,7 @@ export function ImportBoard(): ReactNode {
   return (
     <>
       <PageHeader title={t("board.title")} description={t("board.description")} actions={actions} />
+      <AfterImportHolds />
       <Tabs
         label={t("columns.state")}
         value={state}

@@ -4,6 +4,7 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { useTranslations } from "next-intl";
 import Link from "next/link";
 import { type ReactNode, useEffect } from "react";
+import { AfterImportHolds } from "@/components/after-import/notices";
 import { useApi } from "@/components/api";
 import { Card } from "@/components/ui/card";
 import { Stat } from "@/components/ui/facts";
@@ -78,6 +79,7 @@ export function OverviewPage(props: { first: Overview; datasets: { datasets: Dat
   return (
     <>
       <PageHeader title={t("title")} actions={datasets.length > 0 && <UploadButton />} />
+      <AfterImportHolds />
       <ErrorNotice error={query.error ?? history.error} />
       {datasets.length === 0 ? (
         <Welcome />

@@ -8,10 +8,24 @@ import { hasSftp, SFTP_PASSWORD, startSftp } from "./servers";
 describeInBrowser("the sources screens", (app) => {
   it.runIf(hasSftp)("add an SFTP source by approving its key, run it, and say why a file waits", async () => {
     const drop = await startSftp();
-    for (const [name, text] of [["订单.csv", "n\n1\n"], ["订单.CTL", ""], ["late.csv", "n\n2\n"]]) drop.put(name!, text);
+    for (const [name, text] of [
+      ["订单.csv", "n\n1\n"],
+      ["订单.CTL", ""],
+      ["late.csv", "n\n2\n"],
+    ])
+      drop.put(name!, text);
     const page = await app.open("/sources");
     await page.getByRole("button", { name: "Add a source" }).click();
-    const fields = { Name: "仓库", "Into dataset": "orders", Server: new URL(drop.access.url).host, User: "partner", Password: SFTP_PASSWORD, Folder: drop.root, Marker: ".CTL", "Schedule (cron)": "30 6 29 2 *" };
+    const fields = {
+      Name: "仓库",
+      "Into dataset": "orders",
+      Server: new URL(drop.access.url).host,
+      User: "partner",
+      Password: SFTP_PASSWORD,
+      Folder: drop.root,
+      Marker: ".CTL",
+      "Schedule (cron)": "30 6 29 2 *",
+    };
     for (const [label, value] of Object.entries(fields)) await page.getByLabel(label, { exact: true }).fill(value);
     await page.getByText("At 06:30, on day 29 of the month, only in February").waitFor();
 
@@ -52,7 +66,10 @@ describeInBrowser("the sources screens", (app) => {
     await page.getByLabel("URL").fill(`${origin}/robot/send?access_token=hunter2`);
     await page.getByRole("button", { name: "DingTalk" }).click();
     await page.getByRole("button", { name: "Send a test" }).click();
-    expect(await eventually("the message", () => received)).toEqual({ msgtype: "text", text: { content: "Millrace: This is a test from Millrace." } });
+    expect(await eventually("the message", () => received)).toEqual({
+      msgtype: "text",
+      text: { content: "Millrace: This is a test from Millrace." },
+    });
     await expectAccessible(page);
     await page.getByRole("button", { name: "Save" }).click();
     await page.getByText(`${origin}/***`).waitFor();
