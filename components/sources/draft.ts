@@ -34,7 +34,7 @@ export interface DraftProps {
 }
 
 /** An escape that is not UTF-8, as in a GBK folder name, stays as it is. */
-function unescaped(part: string): string {
+export function unescaped(part: string): string {
   try {
     return decodeURIComponent(part);
   } catch {

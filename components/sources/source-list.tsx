@@ -14,6 +14,7 @@ import { ErrorNotice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import type { SourceView } from "@/lib/sources/views";
+import { unescaped } from "./draft";
 import { HealthBadge } from "./health-badge";
 import { ScheduleWords } from "./schedule-words";
 import { SourceDialog } from "./source-form";
@@ -25,7 +26,7 @@ function SourceRow({ source: { name, url, dataset, schedule, status } }: { sourc
         <Link className="link font-medium" href={`/sources/${encodeURIComponent(name)}`}>
           {name}
         </Link>
-        <p className="max-w-xs truncate font-mono text-xs text-muted">{url}</p>
+        <p className="max-w-xs truncate font-mono text-xs text-muted">{unescaped(url)}</p>
       </Td>
       <Td>
         <HealthBadge status={status} />

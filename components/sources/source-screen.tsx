@@ -12,6 +12,7 @@ import { Callout, ErrorNotice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
 import type { SourceView } from "@/lib/sources/views";
+import { unescaped } from "./draft";
 import { HealthBadge } from "./health-badge";
 import { InboxTable } from "./inbox-table";
 import { PollTable } from "./poll-table";
@@ -75,7 +76,7 @@ export function SourceScreen({ initial }: { initial: SourceView }): ReactNode {
         title={source.name}
         back={{ href: "/sources", label: t("title") }}
         badge={<HealthBadge status={status} />}
-        description={<span className="font-mono text-xs wrap-anywhere">{source.url}</span>}
+        description={<span className="font-mono text-xs wrap-anywhere">{unescaped(source.url)}</span>}
         actions={<SourceActions source={source} />}
       />
       <ErrorNotice error={error} />

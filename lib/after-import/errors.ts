@@ -25,7 +25,7 @@ export function sqlFailed(importId: number, dataset: string, error: unknown): Mi
   const commits = (cause as { errno?: number }).errno === 1399;
   const reason = commits ? "a statement tried to commit, or to change a table's structure" : messageOf(cause);
   return new MillraceError(AFTER_IMPORT_FAILED, {
-    en: `Import ${importId} is in ${dataset}, but its afterImport SQL failed (${reason}), and that of later imports waits. Mend the cause, then run it again from the dataset's settings or with "millrace after-import retry ${dataset}".`,
-    zh: `导入 ${importId} 已进入 ${dataset}，但其 afterImport SQL 执行失败（${reason}），之后导入的 SQL 都在等待。请排除原因后，在数据集设置中重新执行，或运行“millrace after-import retry ${dataset}”。`,
+    en: `Import ${importId} is in ${dataset}, but its afterImport SQL failed (${reason}), and that of later imports waits. Mend the cause, then run it again from the monitor or with "millrace after-import retry ${dataset}".`,
+    zh: `导入 ${importId} 已进入 ${dataset}，但其 afterImport SQL 执行失败（${reason}），之后导入的 SQL 都在等待。请排除原因后，在概览页重新执行，或运行“millrace after-import retry ${dataset}”。`,
   });
 }
