@@ -142,5 +142,5 @@ function checkTime({ file }: PlanRequest, { target, kind, profile }: Draft): voi
   if (kind !== "time") throw timeOfWrongType(target.name, givenType(target)!);
   // A few bad times are rejects. Not one good time is a matter of format.
   if (profile.values > 0 && profile.times.fits === 0)
-    throw timeUnreadable(file.name, target.name, profile.firstMiss.time!);
+    throw timeUnreadable(file.name, target.name, [target.from!].flat(), profile.firstMiss.time!);
 }

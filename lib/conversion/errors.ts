@@ -29,12 +29,12 @@ export function decimalMarkNeeded(file: string, column: string, { row, text }: E
   return new MillraceError("DECIMAL_MARK_NEEDED", wording, { details: { column, text } });
 }
 
-export function timeUnreadable(file: string, column: string, { row, text }: Example): MillraceError {
+export function timeUnreadable(file: string, column: string, from: string[], { row, text }: Example): MillraceError {
   const wording = {
     en: `The time column "${column}" holds no time that Millrace can read: line ${row} of ${file} has "${excerpt(text)}". Give the column a "format" such as dd/MM/yy HH:mm in the dataset's definition, or choose another --time.`,
     zh: `时间列“${column}”中没有可识别的时间：${file} 第 ${row} 行的值为“${excerpt(text)}”。请在数据集定义中为该列设置 format（如 dd/MM/yy HH:mm），或用 --time 另选一列。`,
   };
-  return new MillraceError("TIME_UNREADABLE", wording, { details: { column } });
+  return new MillraceError("TIME_UNREADABLE", wording, { details: { column, from, text: excerpt(text) } });
 }
 
 export function timeOfWrongType(column: string, type: string): MillraceError {

@@ -1,0 +1,124 @@
+"use client";
+
+import { ChevronDown } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { useApi } from "@/components/api";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Checkbox } from "@/components/ui/checkbox";
+import { Field, useFieldControl } from "@/components/ui/field";
+import { useFormat } from "@/components/ui/format";
+import { Input, Select } from "@/components/ui/input";
+import { Popover } from "@/components/ui/popover";
+import type { Preview } from "@/lib/uploads/preview-view";
+import type { DraftEditor } from "./use-draft";
+
+interface Props {
+  preview: Preview;
+  editor: DraftEditor;
+}
+
+const zones = Intl.supportedValuesOf("timeZone");
+
+function KeyPicker({ names, chosen, disabled, onChange }: { names: string[]; chosen: string[]; disabled: boolean; onChange(key: string[]): void }): ReactNode {
+  const t = useTranslations("upload");
+  const trigger = (
+    <Button {...useFieldControl()} disabled={disabled} className="justify-between px-2.5 font-normal shadow-none disabled:bg-sunken disabled:text-muted disabled:opacity-100">
+      <span className="truncate">{chosen.join(", ") || t("noKey")}</span>
+      <ChevronDown className="size-3.5 text-muted" />
+    </Button>
+  );
+  return (
+    <Popover trigger={trigger} label={t("key")} className="flex min-w-56 flex-col gap-2">
+      {names.map((name) => (
+        <Checkbox key={name} label={name} checked={chosen.includes(name)} onCheckedChange={(on) => onChange(on ? [...chosen, name] : chosen.filter((other) => other !== name))} />
+      ))}
+    </Popover>
+  );
+}
+
+function EarlierImports({ preview, editor: { draft, setOptions }, single }: Props & { single: boolean }): ReactNode {
+  const t = useTranslations("upload");
+  const format = useFormat();
+  const imports = useApi("GET /imports", { dataset: preview.dataset.name, state: ["done"], size: 100 }).data?.imports ?? [];
+  const { replaces, force } = draft.options;
+  function choose(value: string): void {
+    setOptions({ replaces: Number(value) || undefined, force: value === "force" || undefined });
+  }
+  return (
+    <Field label={t("earlier")} hint={t(replaces ? "replacesHint" : force ? "forceHint" : "addHint")}>
+      <Select value={replaces ?? (force ? "force" : "")} onChange={({ target }) => choose(target.value)}>
+        <option value="">{t("add")}</option>
+        <option value="force">{t("force")}</option>
+        {(single || replaces) &&
+          imports.map(({ id, file, counts }) => (
+            <option key={id} value={id}>
+              {t("replace", { id, file, rows: format.count(counts.inserted + counts.updated) })}
+            </option>
+          ))}
+      </Select>
+    </Field>
+  );
+}
+
+/** The dataset, and what its rows are stored by. Once it has rows, only the choice of dataset is open. */
+export function Destination({ preview, editor, zone, single }: Props & { zone: string; single: boolean }): ReactNode {
+  const t = useTranslations("upload");
+  const { draft, setDataset, setOptions } = editor;
+  const datasets = useApi("GET /datasets").data?.datasets ?? [];
+  const name = draft.dataset ?? preview.dataset.name;
+  const isNew = draft.naming ?? !preview.dataset.exists;
+  const bound = preview.dataset.bound && preview.dataset.name === name;
+  const { options } = draft;
+  const names = preview.columns.length > 0 ? preview.columns.map((column) => column.name) : preview.headers;
+  const time = options.noTime ? "" : (options.time ?? preview.time ?? "");
+  const key = options.key ?? preview.key;
+
+  return (
+    <Card title={t("destination")} description={bound ? t("fixed") : undefined}>
+      <div className="grid grid-cols-[repeat(auto-fill,minmax(11rem,1fr))] gap-4">
+        <Field label={t("dataset")}>
+          <Select value={isNew ? "" : name} onChange={({ target }) => setDataset(target.value)}>
+            <option value="">{t("newDataset")}</option>
+            {datasets.map((dataset) => (
+              <option key={dataset.name}>{dataset.name}</option>
+            ))}
+          </Select>
+        </Field>
+        {isNew && (
+          <Field label={t("name")} hint={t(preview.dataset.exists && preview.dataset.name === name ? "nameTaken" : "nameHint")}>
+            <Input value={name} maxLength={48} spellCheck={false} onChange={({ target }) => editor.setName(target.value, true)} />
+          </Field>
+        )}
+        <Field label={t("time")} hint={t(time ? "timeHint" : "noTimeHint")}>
+          <Select value={time} disabled={bound} onChange={({ target }) => setOptions({ time: target.value || undefined, noTime: !target.value || undefined })}>
+            <option value="">{t("noTime")}</option>
+            {[...new Set([...names, time])].filter(Boolean).map((column) => (
+              <option key={column}>{column}</option>
+            ))}
+          </Select>
+        </Field>
+        <Field label={t("zone")} hint={t("zoneHint")}>
+          <Select value={zone} disabled={bound} onChange={({ target }) => setOptions({ zone: target.value })}>
+            {[...new Set([zone, "UTC", ...(bound ? [] : zones)])].map((each) => (
+              <option key={each}>{each}</option>
+            ))}
+          </Select>
+        </Field>
+        <Field label={t("key")} hint={t("keyHint")}>
+          <KeyPicker names={[...new Set([...names, ...key])]} chosen={key} disabled={bound} onChange={(next) => setOptions({ key: next })} />
+        </Field>
+        {key.length > 0 && (
+          <Field label={t("onDuplicate")}>
+            <Select value={options.onDuplicate ?? preview.dataset.onDuplicate} onChange={({ target }) => setOptions({ onDuplicate: target.value as "replace" | "skip" })}>
+              <option value="replace">{t("duplicateReplaces")}</option>
+              <option value="skip">{t("duplicateSkipped")}</option>
+            </Select>
+          </Field>
+        )}
+        {bound && <EarlierImports preview={preview} editor={editor} single={single} />}
+      </div>
+    </Card>
+  );
+}

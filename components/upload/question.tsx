@@ -1,0 +1,118 @@
+"use client";
+
+import { ArrowRight } from "lucide-react";
+import { useTranslations } from "next-intl";
+import { type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Input, Select } from "@/components/ui/input";
+import { Callout, ErrorNotice } from "@/components/ui/notice";
+import type { Failure } from "@/lib/errors";
+import type { ImportOptions } from "@/lib/imports/types";
+import type { DraftEditor } from "./use-draft";
+
+interface Details {
+  column: string;
+  text: string;
+  from: string[];
+  sheets: string[];
+  keys: string[];
+  missing: string[];
+  added: string[];
+}
+
+/** No column's name starts with a space, so these cannot be mistaken for one. */
+const [AS_NEW, LEFT_OUT] = [" new", " out"];
+
+function Mapping({ missing, added, editor }: Pick<Details, "missing" | "added"> & { editor: DraftEditor }): ReactNode {
+  const t = useTranslations("upload.question");
+  const [answers, setAnswers] = useState(added.map(() => ""));
+  function apply(): void {
+    added.forEach((from, i) => {
+      const answer = answers[i]!;
+      editor.setColumn([from], answer === LEFT_OUT ? { from, ignore: true } : { from, name: answer === AS_NEW ? undefined : answer });
+    });
+  }
+  return (
+    <Callout tone="warn" title={t("mapping")}>
+      <p>{t("mappingWhy", { missing: missing.join(", ") })}</p>
+      <div className="my-3 grid w-fit max-w-full grid-cols-[minmax(0,auto)_auto_minmax(0,16rem)] items-center gap-x-3 gap-y-2">
+        {added.map((header, i) => (
+          <div key={header} className="contents">
+            <span className="truncate font-medium">{header}</span>
+            <ArrowRight className="text-muted" />
+            <Select aria-label={header} value={answers[i]} onChange={({ target }) => setAnswers(answers.with(i, target.value))}>
+              <option value="">{t("chooseOne")}</option>
+              {missing.map((name) => (
+                <option key={name} value={name} disabled={answers.includes(name) && answers[i] !== name}>
+                  {t("isColumn", { name })}
+                </option>
+              ))}
+              <option value={AS_NEW}>{t("isNew")}</option>
+              <option value={LEFT_OUT}>{t("leaveOut")}</option>
+            </Select>
+          </div>
+        ))}
+      </div>
+      <Button disabled={answers.includes("")} onClick={apply} className="mb-1">
+        {t("apply")}
+      </Button>
+    </Callout>
+  );
+}
+
+function TimeFormat({ column, text, from, editor }: Pick<Details, "column" | "text" | "from"> & { editor: DraftEditor }): ReactNode {
+  const t = useTranslations("upload.question");
+  const [format, setFormat] = useState("");
+  return (
+    <Callout tone="warn" title={t("format", { column })}>
+      <p>{t("formatWhy", { text })}</p>
+      <div className="mt-2 mb-1 flex max-w-sm gap-2">
+        <Input aria-label={t("formatLabel")} placeholder="dd/MM/yy HH:mm" value={format} onChange={({ target }) => setFormat(target.value)} />
+        <Button disabled={!format} onClick={() => editor.setColumn(from, { from: from.length > 1 ? from : from[0]!, name: column, format }, column)}>
+          {t("apply")}
+        </Button>
+      </div>
+    </Callout>
+  );
+}
+
+/** What the file cannot settle, with its answers at hand. Any other problem is shown in its own words. */
+export function Question({ problem, editor }: { problem: Failure; editor: DraftEditor }): ReactNode {
+  const t = useTranslations("upload.question");
+  const details = (problem.details ?? {}) as unknown as Details;
+  const { column, text } = details;
+  const ask = (title: string, why: string, answers: Array<[label: string, options: ImportOptions]>): ReactNode => (
+    <Callout tone="warn" title={title}>
+      <p>{why}</p>
+      <div className="mt-2 mb-1 flex flex-wrap gap-2">
+        {answers.map(([label, options]) => (
+          <Button key={label} onClick={() => editor.setOptions(options)}>
+            {label}
+          </Button>
+        ))}
+      </div>
+    </Callout>
+  );
+  switch (problem.code) {
+    case "DATE_ORDER_NEEDED":
+      return ask(t("dateOrder"), t("dateOrderWhy", { column, text }), [
+        [t("dmy"), { dateOrder: "dmy" }],
+        [t("mdy"), { dateOrder: "mdy" }],
+      ]);
+    case "DECIMAL_MARK_NEEDED":
+      return ask(t("decimalMark"), t("decimalMarkWhy", { column, text }), [
+        [t("point"), { decimalMark: "." }],
+        [t("comma"), { decimalMark: "," }],
+      ]);
+    case "SHEET_NEEDED":
+      return ask(t("sheet"), t("sheetWhy"), details.sheets.map((sheet) => [sheet, { sheet }]));
+    case "RECORDS_KEY_NEEDED":
+      return ask(t("records"), t("recordsWhy"), details.keys.map((records) => [records, { records }]));
+    case "MAPPING_NEEDED":
+      return <Mapping key={problem.message} missing={details.missing} added={details.added} editor={editor} />;
+    case "TIME_UNREADABLE":
+      return <TimeFormat column={column} text={text} from={details.from} editor={editor} />;
+    default:
+      return <ErrorNotice error={problem} />;
+  }
+}

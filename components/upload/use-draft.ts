@@ -1,0 +1,59 @@
+import { useState } from "react";
+import type { ImportOptions } from "@/lib/imports/types";
+import type { ColumnChoice } from "@/lib/uploads/choices";
+
+/** All that a person has said so far. Whatever is absent is guessed. */
+export interface Draft {
+  dataset?: string;
+  /** The name is being typed, for a new dataset. */
+  naming?: boolean;
+  options: ImportOptions;
+  columns: ColumnChoice[];
+  remember: boolean;
+}
+
+export interface DraftEditor {
+  draft: Draft;
+  /** How the file is read stays; what was said about columns does not. */
+  setDataset(name: string): void;
+  /** Settles the name alone. */
+  setName(name: string, naming: boolean): void;
+  setOptions(options: ImportOptions): void;
+  setRemember(remember: boolean): void;
+  /** Replaces what was said about `from`. `was` is the column's name so far, by which time and key know it. */
+  setColumn(from: string[], choice: ColumnChoice | null, was?: string): void;
+  reset(): void;
+}
+
+export function choiceFor({ columns }: Draft, from: string[]): ColumnChoice | undefined {
+  return columns.find((choice) => sameSource(choice, from));
+}
+
+function sameSource(choice: ColumnChoice, from: string[]): boolean {
+  return JSON.stringify([choice.from].flat()) === JSON.stringify(from);
+}
+
+function withColumn(draft: Draft, from: string[], choice: ColumnChoice | null, was: string | undefined): Draft {
+  const taken = [choice?.from ?? []].flat();
+  const others = draft.columns.filter((other) => !sameSource(other, from) && !taken.some((header) => sameSource(other, [header])));
+  const now = choice?.ignore ? undefined : (choice?.name ?? from[0]);
+  const follow = (name: string | undefined): string | undefined => (name !== undefined && name === was ? now : name);
+  const { time, key } = draft.options;
+  const options = { ...draft.options, time: follow(time), key: key?.flatMap((name) => follow(name) ?? []) };
+  return { ...draft, options, columns: choice ? [...others, choice] : others };
+}
+
+export function useDraft(dataset: string | undefined): DraftEditor {
+  const blank: Draft = { dataset, options: {}, columns: [], remember: false };
+  const [draft, setDraft] = useState(blank);
+  const ofDataset = { time: undefined, noTime: undefined, key: undefined, zone: undefined, onDuplicate: undefined, replaces: undefined };
+  return {
+    draft,
+    setDataset: (name) => setDraft((now) => ({ ...blank, dataset: name, naming: name === "", options: { ...now.options, ...ofDataset } })),
+    setName: (name, naming) => setDraft((now) => ({ ...now, dataset: name, naming })),
+    setOptions: (options) => setDraft((now) => ({ ...now, options: { ...now.options, ...options } })),
+    setRemember: (remember) => setDraft((now) => ({ ...now, remember })),
+    setColumn: (from, choice, was) => setDraft((now) => withColumn(now, from, choice, was)),
+    reset: () => setDraft(blank),
+  };
+}

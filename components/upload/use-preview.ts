@@ -1,0 +1,39 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api } from "@/components/api";
+import { useZone } from "@/components/ui/format";
+import type { ImportOptions } from "@/lib/imports/types";
+import type { Preview } from "@/lib/uploads/preview-view";
+import type { Draft } from "./use-draft";
+import type { UploadedFile } from "./use-uploads";
+
+const WAITING_POLL_MS = 400;
+
+export interface PreviewState {
+  /** The latest answer. It stays in view while the next is on its way, or has failed. */
+  preview: Preview | undefined;
+  /** It answers the present file and choices. */
+  current: boolean;
+  error: Error | null;
+  /** The draft's options, with the browser's zone where the dataset has none yet. */
+  options: ImportOptions;
+}
+
+export function usePreview(file: UploadedFile | undefined, { dataset, options: chosen, columns }: Draft): PreviewState {
+  const [latest, setLatest] = useState<Preview>();
+  const browserZone = useZone();
+  const options = { ...chosen, zone: chosen.zone ?? (latest?.dataset.zone === undefined ? browserZone : undefined) };
+  const input = { id: file?.id ?? "", dataset, options, columns };
+  const { data, error } = useQuery({
+    queryKey: ["upload preview", input, file?.state === "sent"],
+    queryFn: async ({ signal }) => (await api("POST /uploads/:id/preview", input, { signal })).preview,
+    enabled: file?.id !== undefined && dataset !== "",
+    refetchInterval: ({ state }) => (state.data === null && file?.state === "sending" ? WAITING_POLL_MS : false),
+    refetchOnWindowFocus: false,
+    gcTime: 0,
+  });
+  const stale = file?.id === undefined || data === null;
+  const preview = stale ? undefined : (data ?? latest);
+  if (preview !== latest) setLatest(preview);
+  return { preview, current: Boolean(data), error, options };
+}

@@ -1,0 +1,120 @@
+"use client";
+
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useTranslations } from "next-intl";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { startImport } from "@/app/(app)/upload/actions";
+import { unwrap } from "@/components/api";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Callout, ErrorNotice, NoticeText } from "@/components/ui/notice";
+import { SkeletonRows } from "@/components/ui/skeleton";
+import { useToast } from "@/components/ui/toast";
+import { Destination } from "./destination";
+import { FileList } from "./file-list";
+import { DropZone, useDrop } from "./file-picker";
+import { PreviewCard } from "./preview-card";
+import { Question } from "./question";
+import { useDraft } from "./use-draft";
+import { usePreview } from "./use-preview";
+import { type UploadedFile, type Uploads, useUploads } from "./use-uploads";
+
+interface ReviewProps {
+  uploads: Uploads;
+  shown: UploadedFile;
+  /** The dataset that the link to this page named. */
+  dataset?: string;
+  /** The last files are queued, and the page is about to change. */
+  onLeave(href: string): void;
+}
+
+function Review({ uploads, shown, dataset, onLeave }: ReviewProps): ReactNode {
+  const t = useTranslations("upload");
+  const toast = useToast();
+  const queries = useQueryClient();
+  const editor = useDraft(dataset);
+  const { draft } = editor;
+  const { files } = uploads;
+  const { preview, current, error, options } = usePreview(shown, draft);
+  // Once proposed, the dataset stays, whichever file is shown.
+  if (preview && current && draft.dataset === undefined && files.length > 1 && preview.headers.length > 0) editor.setName(preview.dataset.name, !preview.dataset.exists);
+  const name = draft.dataset ?? preview?.dataset.name ?? "";
+
+  const start = useMutation({
+    async mutationFn(chosen: UploadedFile[]): Promise<void> {
+      const request = { dataset: name, options, columns: draft.columns, remember: draft.remember };
+      const ids: number[] = [];
+      for (const [index, { key }] of chosen.entries()) {
+        const id = await uploads.whenSent(key);
+        if (id === null) continue;
+        ids.push(...(await unwrap(startImport({ id, ...request }))).imports.map((queued) => queued.id));
+        if (index < files.length - 1) uploads.remove(key, true);
+      }
+      void queries.invalidateQueries({ queryKey: ["GET /datasets"] });
+      if (ids.length === 0) return;
+      if (chosen.length === files.length) return onLeave(ids.length === 1 ? `/imports/${ids[0]}` : `/imports?dataset=${encodeURIComponent(name)}`);
+      toast.done(t("started", { file: chosen[0]!.name, dataset: name }));
+      editor.reset();
+    },
+  });
+
+  if (!preview) {
+    if (shown.state === "failed") return null;
+    if (error) return <ErrorNotice error={error} />;
+    return (
+      <Card title={t("preview")} description={t(shown.state === "sent" ? "readingFile" : "waitingForBytes")}>
+        <SkeletonRows />
+      </Card>
+    );
+  }
+
+  const ready = !error && !preview.problem && preview.dataset.name === name;
+  const uploading = files.some(({ state }) => state === "sending");
+  const single = files.length === 1 && (preview.entries?.length ?? 1) === 1;
+  const summary = preview.dataset.bound ? (preview.columns.every(({ standing, provided }) => standing === "stored" && provided) ? "fits" : "differs") : "creates";
+  return (
+    <>
+      <fieldset disabled={start.isPending} className="flex min-w-0 flex-col gap-4">
+        <Destination preview={preview} editor={editor} zone={options.zone ?? preview.dataset.zone ?? "UTC"} single={single} />
+        <ErrorNotice error={error} />
+        {preview.problem && !error && <Question problem={preview.problem} editor={editor} />}
+        {preview.warnings.map((warning) => (
+          <Callout key={warning.message} tone="warn">
+            <NoticeText notice={warning} />
+          </Callout>
+        ))}
+        <PreviewCard preview={preview} editor={editor} failed={error !== null} />
+      </fieldset>
+      <div className="sticky bottom-0 z-20 -mx-4 -mb-4 flex flex-wrap items-center justify-end gap-x-3 gap-y-2 border-t bg-surface px-4 py-3 lg:-mx-6 lg:-mb-5 lg:px-6">
+        <ErrorNotice error={start.error} className="w-full" />
+        <output className="mr-auto text-muted">
+          {start.isPending && uploading ? t("startsWhenSent") : ready ? t(`summary.${summary}`, { dataset: name, count: preview.columns.length }) : t("summary.open")}
+        </output>
+        {files.length > 1 && (
+          <Button size="lg" disabled={!ready || start.isPending} onClick={() => start.mutate([shown])}>
+            {t("importShown")}
+          </Button>
+        )}
+        <Button size="lg" variant="primary" busy={start.isPending} disabled={!ready || (files.length > 1 && options.replaces !== undefined)} onClick={() => start.mutate(files)}>
+          {t("import", { count: files.length })}
+        </Button>
+      </div>
+    </>
+  );
+}
+
+export function Wizard({ dataset }: { dataset?: string }): ReactNode {
+  const router = useRouter();
+  const uploads = useUploads();
+  const over = useDrop(uploads.add);
+  const [shownKey, setShownKey] = useState<number>();
+  const shown = uploads.files.find(({ key }) => key === shownKey) ?? uploads.files[0];
+  if (!shown) return <DropZone onFiles={uploads.add} over={over} />;
+  return (
+    <>
+      <FileList uploads={uploads} shown={shown} onShow={setShownKey} over={over} />
+      <Review uploads={uploads} shown={shown} dataset={dataset} onLeave={router.push} />
+    </>
+  );
+}
