@@ -4,7 +4,9 @@ import { routeNotFound } from "@/lib/api/errors";
 import { jsonBody } from "@/lib/api/request-input";
 import { createDoorway } from "@/lib/auth/doorway";
 import { foreignOrigin } from "@/lib/auth/errors";
+import { identify } from "@/lib/auth/identify";
 import type { Services } from "@/lib/services";
+import type { UploadHandler } from "@/lib/uploads/tus";
 import { cameOverHttps, clientAddress, isForeignWrite } from "./security";
 
 /** Nobody has signed in yet, so a request that stalls is not waited for. */
@@ -27,8 +29,15 @@ export function createApiListener(services: Services): Listener {
     return Response.json({}, { headers });
   }
 
+  let uploads: Promise<UploadHandler> | undefined;
+  async function takeUpload(request: Request): Promise<Response> {
+    uploads ??= import("@/lib/uploads/tus").then(({ createUploadHandler }) => createUploadHandler(services));
+    return (await uploads)(request, await identify(request, services));
+  }
+
   async function answer(request: Request, incoming: IncomingMessage): Promise<Response> {
     if (isForeignWrite(incoming)) throw foreignOrigin();
+    if (/^\/api\/uploads(\/[^/]*)?$/.test(incoming.url!)) return takeUpload(request);
     const step = /^\/api\/auth\/([^?]*)/.exec(incoming.url!)?.[1];
     return step === undefined ? services.api.handle(request) : passDoorway(step, request, incoming);
   }

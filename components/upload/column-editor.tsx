@@ -42,7 +42,11 @@ export function ColumnEditor({ column, preview, editor, onDone }: Props): ReactN
   if (headers.length === 0 || standing === "stored" || (standing === "declared" && !isAdmin)) {
     return (
       <div className="flex flex-col items-start gap-2">
-        <p>{headers.length > 0 ? t("from", { header: headers.join(" + ") }) : t(column.provided ? "filledOtherwise" : "absentWhy")}</p>
+        <p>
+          {headers.length > 0
+            ? t("from", { header: headers.join(" + ") })
+            : t(column.provided ? "filledOtherwise" : "absentWhy")}
+        </p>
         <p className="text-muted">
           {t.rich("defined", {
             link: (words) => (
@@ -64,15 +68,30 @@ export function ColumnEditor({ column, preview, editor, onDone }: Props): ReactN
       className="flex flex-col gap-3"
       onSubmit={(event) => {
         event.preventDefault();
-        finish({ ...form, name: form.name!.trim(), ...(!isTime && { from: header, format: undefined, year: undefined }) });
+        finish({
+          ...form,
+          name: form.name!.trim(),
+          ...(!isTime && { from: header, format: undefined, year: undefined }),
+        });
       }}
     >
       <Field label={t("name")} hint={t("from", { header: headers.join(" + ") })}>
-        <Input required maxLength={64} pattern=".*\S.*" value={form.name} onChange={({ target }) => change({ name: target.value })} />
+        <Input
+          required
+          maxLength={64}
+          pattern=".*\S.*"
+          value={form.name}
+          onChange={({ target }) => change({ name: target.value })}
+        />
       </Field>
       <Field label={t("type")} hint={t(form.type ? "setHint" : "guessHint")}>
-        <Select value={form.type ?? ""} onChange={({ target }) => change({ type: (target.value as ColumnType) || undefined })}>
-          <option value="">{column.guessed ? t("guessed", { type: common(`types.${column.type}`) }) : t("guess")}</option>
+        <Select
+          value={form.type ?? ""}
+          onChange={({ target }) => change({ type: (target.value as ColumnType) || undefined })}
+        >
+          <option value="">
+            {column.guessed ? t("guessed", { type: common(`types.${column.type}`) }) : t("guess")}
+          </option>
           {columnTypes.map((each) => (
             <option key={each} value={each}>
               {common(`types.${each}`)}
@@ -83,19 +102,37 @@ export function ColumnEditor({ column, preview, editor, onDone }: Props): ReactN
       {isTime && (
         <>
           <Field label={t("clockFrom")}>
-            <Select value={[form.from].flat()[1] ?? ""} onChange={({ target }) => change(target.value ? { from: [header, target.value], type: "timestamp" } : { from: header })}>
+            <Select
+              value={[form.from].flat()[1] ?? ""}
+              onChange={({ target }) =>
+                change(target.value ? { from: [header, target.value], type: "timestamp" } : { from: header })
+              }
+            >
               <option value="">{t("sameColumn")}</option>
-              {preview.headers.filter((other) => other !== header).map((other) => (
-                <option key={other}>{other}</option>
-              ))}
+              {preview.headers
+                .filter((other) => other !== header)
+                .map((other) => (
+                  <option key={other}>{other}</option>
+                ))}
             </Select>
           </Field>
           <Field label={t("format")} hint={t("formatHint")}>
-            <Input value={form.format ?? ""} spellCheck={false} onChange={({ target }) => change({ format: target.value || undefined })} />
+            <Input
+              value={form.format ?? ""}
+              spellCheck={false}
+              onChange={({ target }) => change({ format: target.value || undefined })}
+            />
           </Field>
           {form.format && !/y/i.test(form.format) && (
             <Field label={t("year")}>
-              <Input required type="number" min={1000} max={9999} value={form.year ?? ""} onChange={({ target }) => change({ year: Number(target.value) || undefined })} />
+              <Input
+                required
+                type="number"
+                min={1000}
+                max={9999}
+                value={form.year ?? ""}
+                onChange={({ target }) => change({ year: Number(target.value) || undefined })}
+              />
             </Field>
           )}
         </>
@@ -105,7 +142,12 @@ export function ColumnEditor({ column, preview, editor, onDone }: Props): ReactN
           {t("apply")}
         </Button>
         {reset}
-        <Button variant="ghost" onClick={() => finish({ from: header, name: standing === "declared" ? column.name : undefined, ignore: true })}>
+        <Button
+          variant="ghost"
+          onClick={() =>
+            finish({ from: header, name: standing === "declared" ? column.name : undefined, ignore: true })
+          }
+        >
           {t("leaveOut")}
         </Button>
       </div>

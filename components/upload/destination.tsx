@@ -21,10 +21,24 @@ interface Props {
 
 const zones = Intl.supportedValuesOf("timeZone");
 
-function KeyPicker({ names, chosen, disabled, onChange }: { names: string[]; chosen: string[]; disabled: boolean; onChange(key: string[]): void }): ReactNode {
+function KeyPicker({
+  names,
+  chosen,
+  disabled,
+  onChange,
+}: {
+  names: string[];
+  chosen: string[];
+  disabled: boolean;
+  onChange(key: string[]): void;
+}): ReactNode {
   const t = useTranslations("upload");
   const trigger = (
-    <Button {...useFieldControl()} disabled={disabled} className="justify-between px-2.5 font-normal shadow-none disabled:bg-sunken disabled:text-muted disabled:opacity-100">
+    <Button
+      {...useFieldControl()}
+      disabled={disabled}
+      className="justify-between px-2.5 font-normal shadow-none disabled:bg-sunken disabled:text-muted disabled:opacity-100"
+    >
       <span className="truncate">{chosen.join(", ") || t("noKey")}</span>
       <ChevronDown className="size-3.5 text-muted" />
     </Button>
@@ -32,7 +46,12 @@ function KeyPicker({ names, chosen, disabled, onChange }: { names: string[]; cho
   return (
     <Popover trigger={trigger} label={t("key")} className="flex min-w-56 flex-col gap-2">
       {names.map((name) => (
-        <Checkbox key={name} label={name} checked={chosen.includes(name)} onCheckedChange={(on) => onChange(on ? [...chosen, name] : chosen.filter((other) => other !== name))} />
+        <Checkbox
+          key={name}
+          label={name}
+          checked={chosen.includes(name)}
+          onCheckedChange={(on) => onChange(on ? [...chosen, name] : chosen.filter((other) => other !== name))}
+        />
       ))}
     </Popover>
   );
@@ -41,7 +60,8 @@ function KeyPicker({ names, chosen, disabled, onChange }: { names: string[]; cho
 function EarlierImports({ preview, editor: { draft, setOptions }, single }: Props & { single: boolean }): ReactNode {
   const t = useTranslations("upload");
   const format = useFormat();
-  const imports = useApi("GET /imports", { dataset: preview.dataset.name, state: ["done"], size: 100 }).data?.imports ?? [];
+  const imports =
+    useApi("GET /imports", { dataset: preview.dataset.name, state: ["done"], size: 100 }).data?.imports ?? [];
   const { replaces, force } = draft.options;
   function choose(value: string): void {
     setOptions({ replaces: Number(value) || undefined, force: value === "force" || undefined });
@@ -87,12 +107,26 @@ export function Destination({ preview, editor, zone, single }: Props & { zone: s
           </Select>
         </Field>
         {isNew && (
-          <Field label={t("name")} hint={t(preview.dataset.exists && preview.dataset.name === name ? "nameTaken" : "nameHint")}>
-            <Input value={name} maxLength={48} spellCheck={false} onChange={({ target }) => editor.setName(target.value, true)} />
+          <Field
+            label={t("name")}
+            hint={t(preview.dataset.exists && preview.dataset.name === name ? "nameTaken" : "nameHint")}
+          >
+            <Input
+              value={name}
+              maxLength={48}
+              spellCheck={false}
+              onChange={({ target }) => editor.setName(target.value, true)}
+            />
           </Field>
         )}
         <Field label={t("time")} hint={t(time ? "timeHint" : "noTimeHint")}>
-          <Select value={time} disabled={bound} onChange={({ target }) => setOptions({ time: target.value || undefined, noTime: !target.value || undefined })}>
+          <Select
+            value={time}
+            disabled={bound}
+            onChange={({ target }) =>
+              setOptions({ time: target.value || undefined, noTime: !target.value || undefined })
+            }
+          >
             <option value="">{t("noTime")}</option>
             {[...new Set([...names, time])].filter(Boolean).map((column) => (
               <option key={column}>{column}</option>
@@ -107,11 +141,19 @@ export function Destination({ preview, editor, zone, single }: Props & { zone: s
           </Select>
         </Field>
         <Field label={t("key")} hint={t("keyHint")}>
-          <KeyPicker names={[...new Set([...names, ...key])]} chosen={key} disabled={bound} onChange={(next) => setOptions({ key: next })} />
+          <KeyPicker
+            names={[...new Set([...names, ...key])]}
+            chosen={key}
+            disabled={bound}
+            onChange={(next) => setOptions({ key: next })}
+          />
         </Field>
         {key.length > 0 && (
           <Field label={t("onDuplicate")}>
-            <Select value={options.onDuplicate ?? preview.dataset.onDuplicate} onChange={({ target }) => setOptions({ onDuplicate: target.value as "replace" | "skip" })}>
+            <Select
+              value={options.onDuplicate ?? preview.dataset.onDuplicate}
+              onChange={({ target }) => setOptions({ onDuplicate: target.value as "replace" | "skip" })}
+            >
               <option value="replace">{t("duplicateReplaces")}</option>
               <option value="skip">{t("duplicateSkipped")}</option>
             </Select>

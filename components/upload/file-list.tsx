@@ -25,22 +25,41 @@ export function FileList({ uploads, shown, onShow, over }: FileListProps): React
   const format = useFormat();
   const { files } = uploads;
   return (
-    <Card flush title={t("files", { count: files.length })} actions={<FilePicker onFiles={uploads.add} />} className={cn(over && "border-accent")}>
+    <Card
+      flush
+      title={t("files", { count: files.length })}
+      actions={<FilePicker onFiles={uploads.add} />}
+      className={cn(over && "border-accent")}
+    >
       <ul className="max-h-52 divide-y overflow-y-auto">
         {files.map((file) => (
           <li key={file.key} className={cn("pr-2 pl-4", file === shown && files.length > 1 && "bg-accent-soft")}>
             <div className="flex items-center gap-3">
-              <button type="button" aria-pressed={file === shown} onClick={() => onShow(file.key)} className="flex h-10 min-w-0 grow items-center gap-2 text-left -outline-offset-2">
+              <button
+                type="button"
+                aria-pressed={file === shown}
+                onClick={() => onShow(file.key)}
+                className="flex h-10 min-w-0 grow items-center gap-2 text-left -outline-offset-2"
+              >
                 <FileText className="text-muted" />
                 <span className="truncate font-medium">{file.name}</span>
                 <Bytes value={file.size} className="text-muted" />
               </button>
-              {file.state === "sending" && <Progress label={file.name} value={file.sent / file.size} active className="w-1/4 shrink-0" />}
+              {file.state === "sending" && (
+                <Progress label={file.name} value={file.sent / file.size} active className="w-1/4 shrink-0" />
+              )}
               <span className="flex min-w-12 shrink-0 items-center justify-end gap-1.5 text-muted tabular-nums">
                 {file.state === "sent" && <CircleCheck className="text-ok" />}
-                {file.state === "sending" ? format.percent(Math.floor((file.sent / file.size || 0) * 100) / 100) : t(`state.${file.state}`)}
+                {file.state === "sending"
+                  ? format.percent(Math.floor((file.sent / file.size || 0) * 100) / 100)
+                  : t(`state.${file.state}`)}
               </span>
-              <Button variant="ghost" size="icon" aria-label={t("removeFile", { file: file.name })} onClick={() => uploads.remove(file.key)}>
+              <Button
+                variant="ghost"
+                size="icon"
+                aria-label={t("removeFile", { file: file.name })}
+                onClick={() => uploads.remove(file.key)}
+              >
                 <X />
               </Button>
             </div>

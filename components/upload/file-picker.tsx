@@ -43,7 +43,11 @@ export function FilePicker({ onFiles, first }: { onFiles: OnFiles; first?: boole
           target.value = "";
         }}
       />
-      <Button variant={first ? "primary" : "secondary"} size={first ? "lg" : "sm"} onClick={() => input.current!.click()}>
+      <Button
+        variant={first ? "primary" : "secondary"}
+        size={first ? "lg" : "sm"}
+        onClick={() => input.current!.click()}
+      >
         {!first && <Plus />}
         {t(first ? "choose" : "addFiles")}
       </Button>
@@ -54,7 +58,12 @@ export function FilePicker({ onFiles, first }: { onFiles: OnFiles; first?: boole
 export function DropZone({ onFiles, over }: { onFiles: OnFiles; over: boolean }): ReactNode {
   const t = useTranslations("upload");
   return (
-    <div className={cn("grid min-h-96 place-items-center rounded-lg border-2 border-dashed border-line-strong bg-surface transition-colors", over && "border-accent bg-accent-soft")}>
+    <div
+      className={cn(
+        "grid min-h-96 place-items-center rounded-lg border-2 border-dashed border-line-strong bg-surface transition-colors",
+        over && "border-accent bg-accent-soft",
+      )}
+    >
       <EmptyState icon={<FileUp />} title={t("drop")} description={t("dropHint")}>
         <FilePicker onFiles={onFiles} first />
       </EmptyState>

@@ -40,7 +40,12 @@ function HiddenChoices({ editor, all }: { editor: DraftEditor; all: boolean }): 
       {choices.map(({ from }) => {
         const name = [from].flat().join(" + ");
         return (
-          <Button key={name} size="sm" aria-label={t("putBack", { name })} onClick={() => editor.setColumn([from].flat(), null)}>
+          <Button
+            key={name}
+            size="sm"
+            aria-label={t("putBack", { name })}
+            onClick={() => editor.setColumn([from].flat(), null)}
+          >
             {name}
             <Undo2 className="size-3.5 text-muted" />
           </Button>
@@ -50,7 +55,15 @@ function HiddenChoices({ editor, all }: { editor: DraftEditor; all: boolean }): 
   );
 }
 
-export function PreviewCard({ preview, editor, failed }: { preview: Preview; editor: DraftEditor; failed: boolean }): ReactNode {
+export function PreviewCard({
+  preview,
+  editor,
+  failed,
+}: {
+  preview: Preview;
+  editor: DraftEditor;
+  failed: boolean;
+}): ReactNode {
   const t = useTranslations("upload");
   const [adjusting, setAdjusting] = useState(false);
   const { entries, file } = preview;
@@ -64,7 +77,12 @@ export function PreviewCard({ preview, editor, failed }: { preview: Preview; edi
     </>
   );
   return (
-    <Card flush title={t("preview")} description={entries ? t("previewOfZip", { file, count: entries.length }) : t("previewOf", { file })} actions={actions}>
+    <Card
+      flush
+      title={t("preview")}
+      description={entries ? t("previewOfZip", { file, count: entries.length }) : t("previewOf", { file })}
+      actions={actions}
+    >
       {adjusting && <ReadingSettings preview={preview} editor={editor} />}
       <SkippedLines title={preview.title} footer={preview.footer} />
       <HiddenChoices editor={editor} all={failed || preview.problem !== undefined} />

@@ -15,13 +15,25 @@ import type { DraftEditor } from "./use-draft";
 /** A very wide file shows fewer rows, so that the page stays quick. */
 const MAX_CELLS = 4000;
 
-function ColumnHead({ column, preview, editor }: { column: PreviewColumn; preview: Preview; editor: DraftEditor }): ReactNode {
+function ColumnHead({
+  column,
+  preview,
+  editor,
+}: {
+  column: PreviewColumn;
+  preview: Preview;
+  editor: DraftEditor;
+}): ReactNode {
   const t = useTranslations("upload.column");
   const common = useTranslations("common");
   const [open, setOpen] = useState(false);
   const { name, type } = column;
   const trigger = (
-    <button type="button" aria-label={t("edit", { name })} className={`flex w-full flex-col px-3 py-1.5 -outline-offset-2 hover:bg-line/50 ${isNumeric(type) ? "items-end" : "items-start"}`}>
+    <button
+      type="button"
+      aria-label={t("edit", { name })}
+      className={`flex w-full flex-col px-3 py-1.5 -outline-offset-2 hover:bg-line/50 ${isNumeric(type) ? "items-end" : "items-start"}`}
+    >
       <span className="flex items-center gap-1 text-sm font-semibold text-ink">
         {preview.time === name && <Clock className="size-3.5 text-accent" />}
         {preview.key.includes(name) && <KeyRound className="size-3.5 text-accent" />}
@@ -48,7 +60,11 @@ function Cell({ value, type }: { value: Value | undefined; type: ColumnType }): 
   const text = value === null || value === undefined ? "" : String(value);
   const [, day, clock, offset] = (type === "timestamp" && /^(.{10})T([\d:.]+)(.+)$/.exec(text)) || [];
   return (
-    <Td numeric={isNumeric(type)} className="max-w-80 truncate tabular-nums last:pr-3" title={text.length > 40 ? text : undefined}>
+    <Td
+      numeric={isNumeric(type)}
+      className="max-w-80 truncate tabular-nums last:pr-3"
+      title={text.length > 40 ? text : undefined}
+    >
       {day ? `${day} ${clock} ` : text}
       {offset && <span className="text-xs text-muted">{offset === "Z" ? "UTC" : offset}</span>}
     </Td>
@@ -61,7 +77,9 @@ export function PreviewTable({ preview, editor }: { preview: Preview; editor: Dr
   const { columns, headers } = preview;
   const planned = columns.length > 0;
   const types = planned ? columns.map(({ type }) => type) : headers.map((): ColumnType => "text");
-  const lines = (planned ? [...preview.rows, ...preview.rejects] : preview.written).toSorted((a, b) => a.row - b.row).slice(0, Math.max(5, MAX_CELLS / types.length));
+  const lines = (planned ? [...preview.rows, ...preview.rejects] : preview.written)
+    .toSorted((a, b) => a.row - b.row)
+    .slice(0, Math.max(5, MAX_CELLS / types.length));
   if (types.length === 0) return <p className="p-8 text-center text-muted">{t("nothingToShow")}</p>;
   return (
     <Table label={t("preview")} frameClassName="max-h-[26rem]">
@@ -86,7 +104,9 @@ export function PreviewTable({ preview, editor }: { preview: Preview; editor: Dr
               types.map((type, i) => <Cell key={i} value={line.values[i]} type={type} />)
             ) : (
               <Td colSpan={types.length} className="max-w-0 truncate">
-                <Badge tone="danger">{t("rejected", { reason: line.column ? `${line.column}: ${line.reason}` : line.reason })}</Badge>
+                <Badge tone="danger">
+                  {t("rejected", { reason: line.column ? `${line.column}: ${line.reason}` : line.reason })}
+                </Badge>
                 <span className="ml-2 font-mono text-xs text-muted">{line.text}</span>
               </Td>
             )}

@@ -29,7 +29,10 @@ function Mapping({ missing, added, editor }: Pick<Details, "missing" | "added"> 
   function apply(): void {
     added.forEach((from, i) => {
       const answer = answers[i]!;
-      editor.setColumn([from], answer === LEFT_OUT ? { from, ignore: true } : { from, name: answer === AS_NEW ? undefined : answer });
+      editor.setColumn(
+        [from],
+        answer === LEFT_OUT ? { from, ignore: true } : { from, name: answer === AS_NEW ? undefined : answer },
+      );
     });
   }
   return (
@@ -40,7 +43,11 @@ function Mapping({ missing, added, editor }: Pick<Details, "missing" | "added"> 
           <div key={header} className="contents">
             <span className="truncate font-medium">{header}</span>
             <ArrowRight className="text-muted" />
-            <Select aria-label={header} value={answers[i]} onChange={({ target }) => setAnswers(answers.with(i, target.value))}>
+            <Select
+              aria-label={header}
+              value={answers[i]}
+              onChange={({ target }) => setAnswers(answers.with(i, target.value))}
+            >
               <option value="">{t("chooseOne")}</option>
               {missing.map((name) => (
                 <option key={name} value={name} disabled={answers.includes(name) && answers[i] !== name}>
@@ -60,15 +67,30 @@ function Mapping({ missing, added, editor }: Pick<Details, "missing" | "added"> 
   );
 }
 
-function TimeFormat({ column, text, from, editor }: Pick<Details, "column" | "text" | "from"> & { editor: DraftEditor }): ReactNode {
+function TimeFormat({
+  column,
+  text,
+  from,
+  editor,
+}: Pick<Details, "column" | "text" | "from"> & { editor: DraftEditor }): ReactNode {
   const t = useTranslations("upload.question");
   const [format, setFormat] = useState("");
   return (
     <Callout tone="warn" title={t("format", { column })}>
       <p>{t("formatWhy", { text })}</p>
       <div className="mt-2 mb-1 flex max-w-sm gap-2">
-        <Input aria-label={t("formatLabel")} placeholder="dd/MM/yy HH:mm" value={format} onChange={({ target }) => setFormat(target.value)} />
-        <Button disabled={!format} onClick={() => editor.setColumn(from, { from: from.length > 1 ? from : from[0]!, name: column, format }, column)}>
+        <Input
+          aria-label={t("formatLabel")}
+          placeholder="dd/MM/yy HH:mm"
+          value={format}
+          onChange={({ target }) => setFormat(target.value)}
+        />
+        <Button
+          disabled={!format}
+          onClick={() =>
+            editor.setColumn(from, { from: from.length > 1 ? from : from[0]!, name: column, format }, column)
+          }
+        >
           {t("apply")}
         </Button>
       </div>
@@ -105,9 +127,17 @@ export function Question({ problem, editor }: { problem: Failure; editor: DraftE
         [t("comma"), { decimalMark: "," }],
       ]);
     case "SHEET_NEEDED":
-      return ask(t("sheet"), t("sheetWhy"), details.sheets.map((sheet) => [sheet, { sheet }]));
+      return ask(
+        t("sheet"),
+        t("sheetWhy"),
+        details.sheets.map((sheet) => [sheet, { sheet }]),
+      );
     case "RECORDS_KEY_NEEDED":
-      return ask(t("records"), t("recordsWhy"), details.keys.map((records) => [records, { records }]));
+      return ask(
+        t("records"),
+        t("recordsWhy"),
+        details.keys.map((records) => [records, { records }]),
+      );
     case "MAPPING_NEEDED":
       return <Mapping key={problem.message} missing={details.missing} added={details.added} editor={editor} />;
     case "TIME_UNREADABLE":

@@ -14,12 +14,24 @@ import type { DraftEditor } from "./use-draft";
 type Setting = keyof ReadSettings;
 type Words = (key: string, values?: Record<string, string>) => string;
 
-const ENCODINGS = ["utf-8", "gb18030", "utf-16le", "utf-16be", "windows-1252", "big5", "shift_jis", "euc-kr", "windows-1250", "windows-1251"];
+const ENCODINGS = [
+  "utf-8",
+  "gb18030",
+  "utf-16le",
+  "utf-16be",
+  "windows-1252",
+  "big5",
+  "shift_jis",
+  "euc-kr",
+  "windows-1250",
+  "windows-1251",
+];
 const SIGNS: Record<string, string> = { ",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", ".": "point" };
 
 function valueText(t: Words, setting: Setting, value: unknown): string {
   const text = String(value);
-  if (setting === "delimiter" || setting === "decimalMark") return SIGNS[text] ? t(`sign.${SIGNS[text]}`) : JSON.stringify(text);
+  if (setting === "delimiter" || setting === "decimalMark")
+    return SIGNS[text] ? t(`sign.${SIGNS[text]}`) : JSON.stringify(text);
   if (setting === "encoding") return text.toUpperCase();
   return ["format", "quote", "escape", "header", "dateOrder"].includes(setting) ? t(`value.${setting}.${text}`) : text;
 }
@@ -27,23 +39,42 @@ function valueText(t: Words, setting: Setting, value: unknown): string {
 /** The guesses that matter most, at a glance. */
 export function ReadingSummary({ read }: { read: ReadSettings }): ReactNode {
   const t = useTranslations("upload.reading") as Words;
-  const shown: Setting[] = read.sheet ? ["sheet", "dateOrder"] : ["format", "encoding", "delimiter", "records", "dateOrder"];
+  const shown: Setting[] = read.sheet
+    ? ["sheet", "dateOrder"]
+    : ["format", "encoding", "delimiter", "records", "dateOrder"];
   if (read.header === false) shown.push("header");
   if (read.decimalMark === ",") shown.push("decimalMark");
-  return shown.map((setting) => read[setting] !== undefined && <Badge key={setting}>{t(`summary.${setting}`, { value: valueText(t, setting, read[setting]) })}</Badge>);
+  return shown.map(
+    (setting) =>
+      read[setting] !== undefined && (
+        <Badge key={setting}>{t(`summary.${setting}`, { value: valueText(t, setting, read[setting]) })}</Badge>
+      ),
+  );
 }
 
-export function ReadingSettings({ preview, editor: { draft, setOptions, setRemember } }: { preview: Preview; editor: DraftEditor }): ReactNode {
+export function ReadingSettings({
+  preview,
+  editor: { draft, setOptions, setRemember },
+}: {
+  preview: Preview;
+  editor: DraftEditor;
+}): ReactNode {
   const t = useTranslations("upload.reading") as Words;
   const listId = useId();
   const mayRemember = useHasRole("admin") || !preview.dataset.exists;
   const { read } = preview;
   const { options } = draft;
-  const auto = (setting: Setting): string => (options[setting] === undefined && read[setting] !== undefined ? t("autoIs", { value: valueText(t, setting, read[setting]) }) : t("auto"));
+  const auto = (setting: Setting): string =>
+    options[setting] === undefined && read[setting] !== undefined
+      ? t("autoIs", { value: valueText(t, setting, read[setting]) })
+      : t("auto");
 
   const choice = (setting: Setting, values: Array<string | boolean>): ReactNode => (
     <Field label={t(setting)}>
-      <Select value={String(options[setting] ?? "")} onChange={({ target }) => setOptions({ [setting]: values.find((value) => String(value) === target.value) })}>
+      <Select
+        value={String(options[setting] ?? "")}
+        onChange={({ target }) => setOptions({ [setting]: values.find((value) => String(value) === target.value) })}
+      >
         <option value="">{auto(setting)}</option>
         {values.map((value) => (
           <option key={String(value)} value={String(value)}>
@@ -55,7 +86,13 @@ export function ReadingSettings({ preview, editor: { draft, setOptions, setRemem
   );
   const typed = (setting: Setting, suggestions: string[] = []): ReactNode => (
     <Field label={t(setting)}>
-      <Input list={`${listId}-${setting}`} value={String(options[setting] ?? "")} placeholder={auto(setting)} spellCheck={false} onChange={({ target }) => setOptions({ [setting]: target.value || undefined })} />
+      <Input
+        list={`${listId}-${setting}`}
+        value={String(options[setting] ?? "")}
+        placeholder={auto(setting)}
+        spellCheck={false}
+        onChange={({ target }) => setOptions({ [setting]: target.value || undefined })}
+      />
       <datalist id={`${listId}-${setting}`}>
         {suggestions.map((value) => (
           <option key={value}>{value}</option>
@@ -65,11 +102,18 @@ export function ReadingSettings({ preview, editor: { draft, setOptions, setRemem
   );
   const count = (setting: Setting): ReactNode => (
     <Field label={t(setting)}>
-      <Input type="number" min={0} value={String(options[setting] ?? "")} placeholder={auto(setting)} onChange={({ target }) => setOptions({ [setting]: target.value ? Number(target.value) : undefined })} />
+      <Input
+        type="number"
+        min={0}
+        value={String(options[setting] ?? "")}
+        placeholder={auto(setting)}
+        onChange={({ target }) => setOptions({ [setting]: target.value ? Number(target.value) : undefined })}
+      />
     </Field>
   );
 
-  const sheets = preview.sheets.length > 0 ? preview.sheets : ((preview.problem?.details?.sheets as string[] | undefined) ?? []);
+  const sheets =
+    preview.sheets.length > 0 ? preview.sheets : ((preview.problem?.details?.sheets as string[] | undefined) ?? []);
   const isText = sheets.length === 0;
   const isTable = (options.format ?? read.format ?? "csv") === "csv";
   return (
@@ -89,7 +133,13 @@ export function ReadingSettings({ preview, editor: { draft, setOptions, setRemem
         {typed("maxRejects", ["0", "1%", "100%"])}
       </div>
       <div className="flex flex-wrap gap-x-6 gap-y-2">
-        {isText && isTable && <Checkbox label={t("padShortRows")} checked={options.padShortRows ?? false} onCheckedChange={(on) => setOptions({ padShortRows: on || undefined })} />}
+        {isText && isTable && (
+          <Checkbox
+            label={t("padShortRows")}
+            checked={options.padShortRows ?? false}
+            onCheckedChange={(on) => setOptions({ padShortRows: on || undefined })}
+          />
+        )}
         {mayRemember && <Checkbox label={t("remember")} checked={draft.remember} onCheckedChange={setRemember} />}
       </div>
     </div>

@@ -35,7 +35,9 @@ function sameSource(choice: ColumnChoice, from: string[]): boolean {
 
 function withColumn(draft: Draft, from: string[], choice: ColumnChoice | null, was: string | undefined): Draft {
   const taken = [choice?.from ?? []].flat();
-  const others = draft.columns.filter((other) => !sameSource(other, from) && !taken.some((header) => sameSource(other, [header])));
+  const others = draft.columns.filter(
+    (other) => !sameSource(other, from) && !taken.some((header) => sameSource(other, [header])),
+  );
   const now = choice?.ignore ? undefined : (choice?.name ?? from[0]);
   const follow = (name: string | undefined): string | undefined => (name !== undefined && name === was ? now : name);
   const { time, key } = draft.options;
@@ -46,10 +48,18 @@ function withColumn(draft: Draft, from: string[], choice: ColumnChoice | null, w
 export function useDraft(dataset: string | undefined): DraftEditor {
   const blank: Draft = { dataset, options: {}, columns: [], remember: false };
   const [draft, setDraft] = useState(blank);
-  const ofDataset = { time: undefined, noTime: undefined, key: undefined, zone: undefined, onDuplicate: undefined, replaces: undefined };
+  const ofDataset = {
+    time: undefined,
+    noTime: undefined,
+    key: undefined,
+    zone: undefined,
+    onDuplicate: undefined,
+    replaces: undefined,
+  };
   return {
     draft,
-    setDataset: (name) => setDraft((now) => ({ ...blank, dataset: name, naming: name === "", options: { ...now.options, ...ofDataset } })),
+    setDataset: (name) =>
+      setDraft((now) => ({ ...blank, dataset: name, naming: name === "", options: { ...now.options, ...ofDataset } })),
     setName: (name, naming) => setDraft((now) => ({ ...now, dataset: name, naming })),
     setOptions: (options) => setDraft((now) => ({ ...now, options: { ...now.options, ...options } })),
     setRemember: (remember) => setDraft((now) => ({ ...now, remember })),

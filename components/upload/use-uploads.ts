@@ -3,7 +3,7 @@ import { type DetailedError, Upload } from "tus-js-client";
 import type { Failure } from "@/lib/errors";
 
 /** Each request ends long before a server's or a proxy's patience does. */
-const CHUNK_BYTES = 32 * 2 ** 20;
+const CHUNK_BYTES = 8 * 2 ** 20;
 const RETRY_DELAYS_MS = [0, 1000, 3000, 5000, 10_000, 20_000];
 
 export interface UploadedFile {
@@ -60,7 +60,11 @@ class Sender implements Omit<Uploads, "files"> {
 
   remove = (key: number, imported = false): void => {
     // What cannot be removed now expires by itself.
-    if (!imported) this.transfers.get(key)?.abort(true).catch(() => {});
+    if (!imported)
+      this.transfers
+        .get(key)
+        ?.abort(true)
+        .catch(() => {});
     this.transfers.delete(key);
     this.set(this.files.filter((file) => file.key !== key));
   };
@@ -105,7 +109,9 @@ class Sender implements Omit<Uploads, "files"> {
   }
 
   private set(files: UploadedFile[]): void {
-    const next = files.some(({ state }) => state === "sending") ? undefined : files.find(({ state }) => state === "waiting");
+    const next = files.some(({ state }) => state === "sending")
+      ? undefined
+      : files.find(({ state }) => state === "waiting");
     this.files = files.map((file) => (file === next ? { ...file, state: "sending" } : file));
     if (next) void this.send(next.key);
     this.show(this.files);

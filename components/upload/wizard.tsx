@@ -38,7 +38,8 @@ function Review({ uploads, shown, dataset, onLeave }: ReviewProps): ReactNode {
   const { files } = uploads;
   const { preview, current, error, options } = usePreview(shown, draft);
   // Once proposed, the dataset stays, whichever file is shown.
-  if (preview && current && draft.dataset === undefined && files.length > 1 && preview.headers.length > 0) editor.setName(preview.dataset.name, !preview.dataset.exists);
+  if (preview && current && draft.dataset === undefined && files.length > 1 && preview.headers.length > 0)
+    editor.setName(preview.dataset.name, !preview.dataset.exists);
   const name = draft.dataset ?? preview?.dataset.name ?? "";
 
   const start = useMutation({
@@ -53,7 +54,8 @@ function Review({ uploads, shown, dataset, onLeave }: ReviewProps): ReactNode {
       }
       void queries.invalidateQueries({ queryKey: ["GET /datasets"] });
       if (ids.length === 0) return;
-      if (chosen.length === files.length) return onLeave(ids.length === 1 ? `/imports/${ids[0]}` : `/imports?dataset=${encodeURIComponent(name)}`);
+      if (chosen.length === files.length)
+        return onLeave(ids.length === 1 ? `/imports/${ids[0]}` : `/imports?dataset=${encodeURIComponent(name)}`);
       toast.done(t("started", { file: chosen[0]!.name, dataset: name }));
       editor.reset();
     },
@@ -72,11 +74,20 @@ function Review({ uploads, shown, dataset, onLeave }: ReviewProps): ReactNode {
   const ready = !error && !preview.problem && preview.dataset.name === name;
   const uploading = files.some(({ state }) => state === "sending");
   const single = files.length === 1 && (preview.entries?.length ?? 1) === 1;
-  const summary = preview.dataset.bound ? (preview.columns.every(({ standing, provided }) => standing === "stored" && provided) ? "fits" : "differs") : "creates";
+  const summary = preview.dataset.bound
+    ? preview.columns.every(({ standing, provided }) => standing === "stored" && provided)
+      ? "fits"
+      : "differs"
+    : "creates";
   return (
     <>
       <fieldset disabled={start.isPending} className="flex min-w-0 flex-col gap-4">
-        <Destination preview={preview} editor={editor} zone={options.zone ?? preview.dataset.zone ?? "UTC"} single={single} />
+        <Destination
+          preview={preview}
+          editor={editor}
+          zone={options.zone ?? preview.dataset.zone ?? "UTC"}
+          single={single}
+        />
         <ErrorNotice error={error} />
         {preview.problem && !error && <Question problem={preview.problem} editor={editor} />}
         {preview.warnings.map((warning) => (
@@ -89,14 +100,24 @@ function Review({ uploads, shown, dataset, onLeave }: ReviewProps): ReactNode {
       <div className="sticky bottom-0 z-20 -mx-4 -mb-4 flex flex-wrap items-center justify-end gap-x-3 gap-y-2 border-t bg-surface px-4 py-3 lg:-mx-6 lg:-mb-5 lg:px-6">
         <ErrorNotice error={start.error} className="w-full" />
         <output className="mr-auto text-muted">
-          {start.isPending && uploading ? t("startsWhenSent") : ready ? t(`summary.${summary}`, { dataset: name, count: preview.columns.length }) : t("summary.open")}
+          {start.isPending && uploading
+            ? t("startsWhenSent")
+            : ready
+              ? t(`summary.${summary}`, { dataset: name, count: preview.columns.length })
+              : t("summary.open")}
         </output>
         {files.length > 1 && (
           <Button size="lg" disabled={!ready || start.isPending} onClick={() => start.mutate([shown])}>
             {t("importShown")}
           </Button>
         )}
-        <Button size="lg" variant="primary" busy={start.isPending} disabled={!ready || (files.length > 1 && options.replaces !== undefined)} onClick={() => start.mutate(files)}>
+        <Button
+          size="lg"
+          variant="primary"
+          busy={start.isPending}
+          disabled={!ready || (files.length > 1 && options.replaces !== undefined)}
+          onClick={() => start.mutate(files)}
+        >
           {t("import", { count: files.length })}
         </Button>
       </div>

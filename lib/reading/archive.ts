@@ -16,10 +16,10 @@ const NOT_DATA =
 /** Enough for a sample. A workbook can only be read whole. */
 const PEEK_BYTES = 9 * 2 ** 20;
 
-/** Calls `use` with a zip's data files. Null if the file is no zip, or is a workbook. */
+/** Calls `work` with a zip's data files. Null if the file is no zip, or is a workbook. */
 async function withDataEntries<Result>(
   file: InputFile,
-  use: (zip: Zip, entries: Zip["entries"]) => Promise<Result>,
+  work: (zip: Zip, entries: Zip["entries"]) => Promise<Result>,
 ): Promise<Result | null> {
   if ((await containerOf(file)) !== "zip") return null;
   const zip = await (await import("./zip")).Zip.open(file);
@@ -31,7 +31,7 @@ async function withDataEntries<Result>(
     if (entries.length > MAX_ZIP_ENTRIES) throw tooManyEntries(file.name);
     // The first part of a file that was cut up has the header, so order matters.
     entries.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
-    return await use(
+    return await work(
       zip,
       entries.map(({ name, entry }) => ({ name: path.posix.basename(name), entry })),
     );

@@ -13,10 +13,10 @@ import { assertOwner, fileNameOf, newUploadId, uploadsFolder } from "./uploads";
 
 const PATH = "/api/uploads";
 
+export type UploadHandler = (request: Request, caller: Caller | undefined) => Promise<Response>;
+
 /** Answers the tus protocol at /api/uploads and /api/uploads/ID. Locks are in memory, so one process serves it. */
-export function createUploadHandler(
-  services: Services,
-): (request: Request, caller: Caller | undefined) => Promise<Response> {
+export function createUploadHandler(services: Services): UploadHandler {
   const directory = uploadsFolder(services);
   mkdirSync(directory, { recursive: true, mode: 0o700 });
   const callers = new WeakMap<Request, Caller>();

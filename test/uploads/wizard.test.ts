@@ -1,0 +1,109 @@
+import { expect, it } from "vitest";
+import { describeInBrowser, expectAccessible, whenInteractive } from "../support/browser";
+
+function choose(page, files: Record<string, string>) {
+  const chosen = Object.entries(files).map(([name, text]) => ({
+    name,
+    mimeType: "text/csv",
+    buffer: Buffer.from(text),
+  }));
+  return page.locator("input[type=file]").setInputFiles(chosen);
+}
+
+const button = (page, name: string) => page.getByRole("button", { name, exact: true });
+
+describeInBrowser("the upload wizard", (app) => {
+  const states = async (dataset: string) =>
+    (await app.installation.lines("imports", "list", "--dataset", dataset)).map(({ state }) => state);
+
+  it("takes a file in, and the explorer pages across a month's edge", async () => {
+    // Hourly from 29 January, so that February begins in the middle of the second page.
+    const hours = Array.from({ length: 140 }, (_, i) =>
+      new Date(Date.UTC(2026, 0, 29, i)).toISOString().slice(0, 16).replace("T", " "),
+    );
+    const page = await app.open("/upload", { role: "operator", timezoneId: "Asia/Shanghai" });
+    await choose(page, {
+      "Orders 2026.csv": `Shop report\nat;ref;junk\n${hours.map((at, i) => `${at};order-${i};x\n`).join("")}`,
+    });
+    await page.getByText("Shop report").waitFor();
+    expect(await page.getByLabel("Time zone").inputValue()).toBe("Asia/Shanghai");
+
+    await button(page, "Column ref").click();
+    await page.getByRole("dialog").getByLabel("Name").fill("reference");
+    await button(page, "Apply").click();
+    await button(page, "Column reference").waitFor();
+    await button(page, "Column junk").click();
+    await button(page, "Leave out").click();
+    await button(page, "Column junk").waitFor({ state: "detached" });
+    await button(page, "Reading settings").click();
+    await expectAccessible(page);
+    await button(page, "Import").click();
+    await page.waitForURL(/\/imports\/\d+$/);
+    await page.getByText("Done", { exact: true }).first().waitFor();
+
+    await page.goto("/explore?dataset=orders");
+    await whenInteractive(page);
+    await page.getByText("order-139", { exact: true }).waitFor();
+    await button(page, "Next page").click();
+    await page.getByText("order-89", { exact: true }).waitFor();
+    const shown = await page.getByText(/^order-\d+$/).allTextContents();
+    expect(shown).toEqual(Array.from({ length: 50 }, (_, i) => `order-${89 - i}`));
+    expect(await page.getByRole("row").filter({ hasText: "order-71" }).textContent()).toMatch(/2026-01-31 23:00/);
+    expect((await app.cli("query", "orders")).columns.map(({ name }) => name)).toEqual(["at", "reference"]);
+  });
+
+  it("needs one click for files that fit, and asks what a file cannot settle", async () => {
+    await app.cli(
+      "import",
+      app.installation.file("first.csv", "day,item,price\n2026-03-01,tea,5\n"),
+      "--into",
+      "sales",
+    );
+    const page = await app.open("/upload", { role: "operator" });
+    await choose(page, {
+      "a.csv": "item,day,price\nrice,2026-03-02,6\n",
+      "b.csv": "day,item,price\n2026-03-03,pot,7\n",
+    });
+    await page.getByText("The file fits sales.").waitFor();
+    await button(page, "Import 2 files").click();
+    await page.waitForURL(/\/imports\?dataset=sales/);
+    await expect.poll(() => states("sales"), { timeout: 20_000 }).toEqual(["done", "done", "done"]);
+
+    await page.goto("/upload?dataset=sales");
+    await whenInteractive(page);
+    await choose(page, { "c.csv": "day,item,cost\n04/03/2026,cup,8\n" });
+    await page.getByRole("combobox", { name: "cost" }).selectOption("price");
+    expect(await button(page, "Import").isDisabled()).toBe(true);
+    await button(page, "Apply").click();
+    await page.getByRole("button", { name: /^Day first/ }).click();
+    await page.getByRole("cell", { name: "2026-03-04" }).waitFor();
+    await button(page, "Import").click();
+    await expect
+      .poll(async () => (await app.cli("query", "sales")).rows[0], { timeout: 20_000 })
+      .toMatchObject({ day: "2026-03-04", price: "8" });
+  });
+
+  it("shows the preview while a file uploads, and imports it once a broken upload has resumed", async () => {
+    const page = await app.open("/upload", { role: "operator" });
+    let release;
+    const held = new Promise((resolve) => (release = resolve));
+    const offsets: number[] = [];
+    await page.route("**/api/uploads/*", async (route) => {
+      if (route.request().method() !== "PATCH") return route.continue();
+      if (offsets.push(Number(route.request().headers()["upload-offset"])) !== 2) return route.continue();
+      await held;
+      await route.abort();
+    });
+    await page
+      .locator("input[type=file]")
+      .setInputFiles(app.installation.file("big.csv", `n,note\n${`1,${"x".repeat(997)}\n`.repeat(10_000)}`));
+    await button(page, "Column note").waitFor();
+    await button(page, "Import").click();
+    await page.getByText("The import starts when the upload ends").waitFor();
+    release();
+    await page.waitForURL(/\/imports\/\d+$/);
+    expect(offsets).toEqual([0, offsets[1], offsets[1]]);
+    await expect.poll(() => states("big"), { timeout: 20_000 }).toEqual(["done"]);
+    expect((await app.cli("query", "big", "--size", "1")).total).toBe(10_000);
+  });
+});
