@@ -80,7 +80,11 @@ export function PreviewCard({
     <Card
       flush
       title={t("preview")}
-      description={entries ? t("previewOfZip", { file, count: entries.length }) : t("previewOf", { file })}
+      description={
+        entries
+          ? t("previewOfZip", { file, count: entries.length })
+          : t(preview.columns.length > 0 ? "previewOf" : "writtenOf", { file })
+      }
       actions={actions}
     >
       {adjusting && <ReadingSettings preview={preview} editor={editor} />}

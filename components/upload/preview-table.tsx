@@ -1,13 +1,14 @@
 "use client";
 
 import { ChevronDown, Clock, KeyRound } from "lucide-react";
-import { useTranslations } from "next-intl";
+import { useLocale, useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Popover } from "@/components/ui/popover";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import type { Value } from "@/lib/columns/print";
 import { type ColumnType, isNumeric } from "@/lib/columns/types";
+import { reasonText } from "@/lib/reading/reasons";
 import type { Preview, PreviewColumn } from "@/lib/uploads/preview-view";
 import { ColumnEditor } from "./column-editor";
 import type { DraftEditor } from "./use-draft";
@@ -31,7 +32,7 @@ function ColumnHead({
   const trigger = (
     <button
       type="button"
-      aria-label={t("edit", { name })}
+      title={t("edit", { name })}
       className={`flex w-full flex-col px-3 py-1.5 -outline-offset-2 hover:bg-line/50 ${isNumeric(type) ? "items-end" : "items-start"}`}
     >
       <span className="flex items-center gap-1 text-sm font-semibold text-ink">
@@ -74,6 +75,7 @@ function Cell({ value, type }: { value: Value | undefined; type: ColumnType }): 
 /** The first records as they will be stored or, while a problem stands in the way, as they are written. */
 export function PreviewTable({ preview, editor }: { preview: Preview; editor: DraftEditor }): ReactNode {
   const t = useTranslations("upload");
+  const locale = useLocale();
   const { columns, headers } = preview;
   const planned = columns.length > 0;
   const types = planned ? columns.map(({ type }) => type) : headers.map((): ColumnType => "text");
@@ -105,7 +107,7 @@ export function PreviewTable({ preview, editor }: { preview: Preview; editor: Dr
             ) : (
               <Td colSpan={types.length} className="max-w-0 truncate">
                 <Badge tone="danger">
-                  {t("rejected", { reason: line.column ? `${line.column}: ${line.reason}` : line.reason })}
+                  {t("rejected", { reason: [line.column ?? [], reasonText(line.reason, locale)].flat().join(": ") })}
                 </Badge>
                 <span className="ml-2 font-mono text-xs text-muted">{line.text}</span>
               </Td>

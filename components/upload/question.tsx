@@ -14,6 +14,7 @@ interface Details {
   column: string;
   text: string;
   from: string[];
+  rows: number;
   sheets: string[];
   keys: string[];
   missing: string[];
@@ -125,6 +126,11 @@ export function Question({ problem, editor }: { problem: Failure; editor: DraftE
       return ask(t("decimalMark"), t("decimalMarkWhy", { column, text }), [
         [t("point"), { decimalMark: "." }],
         [t("comma"), { decimalMark: "," }],
+      ]);
+    case "SECOND_HEADER":
+      return ask(t("secondHeader"), t("secondHeaderWhy", { text }), [
+        [t("isHeader"), { skipAfterHeader: details.rows }],
+        [t("isRecord"), { skipAfterHeader: 0 }],
       ]);
     case "SHEET_NEEDED":
       return ask(

@@ -97,7 +97,7 @@ function Review({ uploads, shown, dataset, onLeave }: ReviewProps): ReactNode {
         ))}
         <PreviewCard preview={preview} editor={editor} failed={error !== null} />
       </fieldset>
-      <div className="sticky bottom-0 z-20 -mx-4 -mb-4 flex flex-wrap items-center justify-end gap-x-3 gap-y-2 border-t bg-surface px-4 py-3 lg:-mx-6 lg:-mb-5 lg:px-6">
+      <div className="sticky bottom-2 z-20 flex flex-wrap items-center justify-end gap-x-3 gap-y-2 rounded-lg border bg-surface py-2 pr-2 pl-4 shadow-float">
         <ErrorNotice error={start.error} className="w-full" />
         <output className="mr-auto text-muted">
           {start.isPending && uploading

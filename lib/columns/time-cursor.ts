@@ -185,7 +185,8 @@ export class TimeCursor {
     if (this.width === 0) return false;
     for (let unit = 60; unit >= 1 && (this.take(COLON) || isDigit(this.peek())); unit /= 60) {
       const part = this.number(2);
-      if (this.width !== 2 || part > 59) return false;
+      // Only offsets from before standard time have seconds, so 10:00:00-12:00:00 is a span.
+      if (this.width !== 2 || part > 59 || (unit === 1 && (part === 0 || this.year > 1972))) return false;
       seconds += part * unit;
     }
     this.offset = sign === MINUS ? 0 - seconds : seconds;

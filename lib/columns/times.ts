@@ -13,6 +13,7 @@ const [YEAR, MONTH, DAY_SIGN, HOUR, MINUTE, SECOND] = [..."年月日时分秒"].
   Buffer,
   Buffer,
 ];
+const WEEKDAY = Buffer.from("星期");
 const T = 84;
 const Z = 90;
 const OPEN = 91;
@@ -50,7 +51,7 @@ function scanFixedWidth(cursor: TimeCursor, bytes: Uint8Array, at: number, end: 
   if (end - at < 19 || bytes[at + 13] !== COLON || bytes[at + 16] !== COLON) return false;
   const separator = bytes[at + 4]!;
   if (separator < MINUS || separator > SLASH || bytes[at + 7] !== separator) return false;
-  if (bytes[at + 10] !== SPACE && bytes[at + 10] !== T) return false;
+  if (bytes[at + 10] !== SPACE && (bytes[at + 10]! & ~32) !== T) return false;
   cursor.year = twoDigits(bytes, at) * 100 + twoDigits(bytes, at + 2);
   cursor.month = twoDigits(bytes, at + 5);
   cursor.day = twoDigits(bytes, at + 8);
@@ -103,7 +104,9 @@ function scanAfterYear(cursor: TimeCursor, year: number): boolean {
   cursor.year = year;
   if (cursor.takeAll(YEAR)) {
     cursor.month = cursor.number(2);
-    return cursor.takeAll(MONTH) && scanDay(cursor) && cursor.takeAll(DAY_SIGN);
+    if (!(cursor.takeAll(MONTH) && scanDay(cursor) && cursor.takeAll(DAY_SIGN))) return false;
+    if (cursor.takeAll(WEEKDAY) || (cursor.take(SPACE) && cursor.takeAll(WEEKDAY))) cursor.at += DAY_SIGN.length;
+    return cursor.at <= cursor.end;
   }
   const separator = cursor.peek();
   if (separator < MINUS || separator > SLASH) return false;
@@ -151,7 +154,9 @@ function scanClock(cursor: TimeCursor): boolean {
   cursor.at++;
   cursor.minute = cursor.number(2);
   if (cursor.width === 0) return false;
-  if (!cursor.take(mark)) return mark === COLON && scanHalfAndZone(cursor);
+  // 10:00-12:00 is a span of time, not an offset.
+  if (!cursor.take(mark))
+    return mark === COLON && (separator === T || cursor.peek() !== MINUS) && scanHalfAndZone(cursor);
   cursor.second = cursor.number(2);
   return cursor.width > 0 && scanClockEnd(cursor);
 }

@@ -3,6 +3,7 @@ import type { ColumnType } from "@/lib/columns/types";
 import { EMPTY, type Outcome, UNFIT, ValueWriter, WRITTEN } from "@/lib/columns/value-writer";
 import { isPlaceholder } from "@/lib/columns/words";
 import { openRecords } from "@/lib/reading/open-records";
+import type { Reason } from "@/lib/reading/reasons";
 import { BARE_NUMBER, IN_SCRATCH, type Records } from "@/lib/reading/records";
 import { Rules } from "./apply-rules";
 import { Batch, NULL } from "./batch";
@@ -11,8 +12,7 @@ import { firstValueKind, mayFitWiderPlan } from "./misfits";
 import type { Chunk, ColumnPlan, Misfit, Plan, Refusal } from "./types";
 
 const MISFIT: Misfit = { misfit: true };
-const REASONS: Record<ColumnType, string> = {
-  text: "not text",
+const REASONS: Record<Exclude<ColumnType, "text">, Reason> = {
   integer: "not an integer",
   decimal: "not a number that the column can hold",
   float: "not a number",
@@ -30,7 +30,7 @@ class ColumnEncoder {
   private readonly constant: Buffer;
   undecided: boolean;
   /** Why it must not be empty. */
-  readonly required: string | null;
+  readonly required: Reason | null;
   readonly name: string;
   readonly plan: ColumnPlan;
 
@@ -164,7 +164,7 @@ class RowEncoder {
         this.misfit = true;
       refusal ??= {
         cause: "unreadable",
-        reason: outcome === UNFIT ? REASONS[type] : column.required!,
+        reason: outcome === UNFIT && type !== "text" ? REASONS[type] : column.required!,
         column: column.name,
       };
     }

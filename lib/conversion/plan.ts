@@ -15,7 +15,11 @@ export async function inspectFor({ file, definition, layout, replayOf }: PlanReq
   if (replayOf) return { ...replayOf, title: [], headerless: false, topRow: 1 };
   const declared = definition.columns.flatMap(({ name, from }) => (from === FILE_NAME ? [] : (from ?? name)));
   const lastHeader = layout?.remembered.header ?? (declared.length > 0 ? declared : undefined);
-  const inspection = await inspect(file, definition.read, { headers: knownHeaders(definition, layout), lastHeader });
+  const inspection = await inspect(file, definition.read, {
+    headers: knownHeaders(definition, layout),
+    lastHeader,
+    typed: layout !== null || definition.columns.some(({ type }) => type !== undefined),
+  });
   if (inspection.format.kind !== "csv") {
     inspection.format.unsplit = definition.columns
       .filter((column) => column.ignore || (column.type === "text" && !column.guessed))

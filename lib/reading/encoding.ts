@@ -1,6 +1,6 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { rawBlocks } from "./bytes";
-import { binaryFile, unknownEncoding } from "./errors";
+import { binaryFile, encodingUnclear, unknownEncoding } from "./errors";
 import type { InputFile } from "./types";
 
 const CANDIDATES = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "windows-1252"];
@@ -25,10 +25,21 @@ export function showsEncoding(head: Buffer): boolean {
   return /^(efbbbf|fffe|feff)/.test(head.toString("hex", 0, 3)) || head.subarray(0, 1024).includes(0);
 }
 
+/** Almost any bytes are valid Windows-1252. In its languages, though, words are mostly plain letters. */
+function looksWestern(sample: Buffer): boolean {
+  const words = sample.toString("latin1").trim().split(" ");
+  const isAlien = (word: string): boolean => {
+    const high = word.replace(/[^\x80-\xff]/g, "");
+    return new Set(high).size > 2 && high.length * 3 > word.length * 2;
+  };
+  return words.filter(isAlien).length * 2 <= words.length;
+}
+
 export async function detectEncoding(file: InputFile, sample: Buffer): Promise<string> {
   const { detect } = await import("jschardet");
   const { encoding, mimeType } = detect(sample, { detectEncodings: CANDIDATES });
   if (encoding === null) throw binaryFile(file.name, mimeType);
+  if (encoding === "Windows-1252" && !looksWestern(sample)) throw encodingUnclear(file.name);
   return checkedEncoding(encoding === "UTF-16" && sample[0] === 0xfe ? "utf-16be" : encoding.replace(/16-/, "16"));
 }
 

@@ -133,6 +133,13 @@ export function unknownEncoding(encoding: string): MillraceError {
   return new MillraceError("ENCODING_UNKNOWN", wording, { kind: "usage" });
 }
 
+export function encodingUnclear(file: string): MillraceError {
+  return new MillraceError("ENCODING_NEEDED", {
+    en: `${file} is not sound UTF-8, GB18030 or Western European text. Name its encoding with --encoding, such as big5, shift_jis or windows-1251; naming gb18030 shows the line at which a GBK file is damaged.`,
+    zh: `${file} 不是完好的 UTF-8、GB18030 或西欧文本。请用 --encoding 指定编码，如 big5、shift_jis、windows-1251；若是损坏的 GBK 文件，指定 gb18030 可定位出错的行。`,
+  });
+}
+
 export function undecodable(file: string, encoding: string, line: number): MillraceError {
   return new MillraceError("ENCODING_MISMATCH", {
     en: `Line ${line} of ${file} is not valid ${encoding}. Name the file's encoding with --encoding or, if it is damaged or mixes encodings, mend that line.`,
@@ -147,6 +154,14 @@ export function unreadableHeader(file: string, line: number): MillraceError {
   });
 }
 
+export function secondHeader(file: string, { row, text }: { row: number; text: string }, rows: number): MillraceError {
+  const wording = {
+    en: `Line ${row} of ${file} ("${excerpt(text)}") has words above numbers or times, like a second header. Skip it with --skip-after-header ${rows} or, if it is a record, use --skip-after-header 0.`,
+    zh: `${file} 第 ${row} 行（“${excerpt(text)}”）在数字或时间列中是文字，像是第二行表头。可用 --skip-after-header ${rows} 跳过；若它确是记录，请使用 --skip-after-header 0。`,
+  };
+  return new MillraceError("SECOND_HEADER", wording, { details: { text: excerpt(text), rows } });
+}
+
 export function namesDoNotFit(file: string, names: number, cells: number): MillraceError {
   return new MillraceError("COLUMN_NAMES_MISMATCH", {
     en: `--columns gives ${names} names, but the records of ${file} have ${cells} cells. Name every column, or check the --delimiter.`,
@@ -158,6 +173,13 @@ export function notJson(file: string, opening: string): MillraceError {
   return new MillraceError("JSON_INVALID", {
     en: `${file} starts with "${excerpt(opening)}", where JSON records start with [ or {. Remove what stands before them or, if it is CSV, use --format csv.`,
     zh: `${file} 以“${excerpt(opening)}”开头，而 JSON 记录应以 [ 或 { 开头。请删去记录之前的内容；若是 CSV，请使用 --format csv。`,
+  });
+}
+
+export function notRecords(file: string): MillraceError {
+  return new MillraceError("JSON_NOT_RECORDS", {
+    en: `${file} does not hold a list of objects, one for each record. Export it as records, like [{"a": 1}, {"a": 2}], or as CSV. If the whole file is one record, use --records .`,
+    zh: `${file} 不是“每条记录一个对象”的列表。请导出为 [{"a": 1}, {"a": 2}] 这样的记录形式或 CSV。若整个文件就是一条记录，请使用 --records .`,
   });
 }
 

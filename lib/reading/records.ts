@@ -1,5 +1,6 @@
 import { viewOf } from "@/lib/columns/ascii";
 import { Output } from "@/lib/columns/output";
+import type { Reason } from "./reasons";
 
 /** The cell lies in `scratch`, because it had to be unescaped. */
 export const IN_SCRATCH = 1;
@@ -14,7 +15,7 @@ export abstract class Records {
   start = 0;
   end = 0;
   /** Why the record cannot be read. Its cells then mean nothing. */
-  problem: string | null = null;
+  problem: Reason | null = null;
   skippedLines = 0;
 
   /** By field. An absent cell has no length. */

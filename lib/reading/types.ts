@@ -47,6 +47,8 @@ export interface CsvFormat extends CsvDialect {
   maxCells: number;
   /** Every cell starts with a backtick, as in WeChat Pay's bills. */
   backticks: boolean;
+  /** Quoted cells have a tab at one end, as Chinese banks write them to keep a spreadsheet from rounding. */
+  tabs: boolean;
   /** The fields that hold numbers or times near the top. They tell data from a footer. */
   typedFields: number[];
   skipFooter?: number;

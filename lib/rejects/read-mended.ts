@@ -23,7 +23,7 @@ export async function readMended(file: InputFile, known: string[], signal: Abort
   const reading = await inspect(
     file,
     { header: true, skipFooter: 0, skipAfterHeader: 0 },
-    { headers: [...LEADING, ...known] },
+    { typed: true, headers: [...LEADING, ...known] },
   );
   const lines: MendedLine[] = [];
   let bytes = 0;

@@ -21,6 +21,8 @@ describe("encodings", () => checkCases({
   "four-byte characters under the name gbk": {
     file: Buffer.from("610a95328236", "hex"), read: { encoding: "GBK" }, gives: { rows: [["𠀀"]] } },
   "another encoding by name": { file: Buffer.from("610acff0e8", "hex"), read: { encoding: "windows-1251" }, gives: { rows: [["При"]] } },
+  "Cyrillic is not passed off as Western": { file: Buffer.from("c8ecff2cc3eef0eee40ac8e2e0ed2c310a", "hex"), fails: ["ENCODING_NEEDED"] },
+  "nor is damaged GBK": { file: Buffer.concat([gbk("姓名,城市\n王小明,北京"), Buffer.from("ca0a", "hex")]), fails: ["ENCODING_NEEDED"] },
   "an unknown name": { file: text, read: { encoding: "klingon" }, fails: ["ENCODING_UNKNOWN"] },
   "a wrong name": { file: gbk(`a,n\nx,1\n北京,2\n`), read: { encoding: "utf-8" }, fails: ["ENCODING_MISMATCH", /Line 3/] },
   "one bad byte in UTF-8": { file: Buffer.concat([Buffer.from(`${text}上海,2\n`), Buffer.from("\xff,3\n", "latin1")]), fails: ["ENCODING_MISMATCH", /Line 4/] },

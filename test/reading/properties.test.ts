@@ -35,6 +35,7 @@ function csvFormat(delimiter: string, width: number): CsvFormat {
     minCells: width,
     maxCells: width,
     backticks: false,
+    tabs: false,
     typedFields: [],
   };
 }

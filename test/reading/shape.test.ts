@@ -72,6 +72,15 @@ describe("titles, headers and footers", () => checkCases({
   "one column whose values hold a delimiter": { file: "tags\na;b\nc;d\n", gives: { rows: [["a;b"], ["c;d"]] } },
   "last records that start like remarks": { file: "item,n,shop\ntea,3,A\nnotes,,\n#12,,B\n总部,,\n", gives: { read: 4 } },
   "remarks padded by a spreadsheet": { file: "item,n,shop\ntea,3,A\n,,\nExported: 1 March,,\n", gives: { read: 1, skippedLines: 2 } },
+  "a header in a second language is asked about": {
+    file: "day,n\n日期,数量\n2026-03-01,1\n2026-03-02,2\n", fails: ["SECOND_HEADER", /Line 2.*--skip-after-header 1/] },
+  "a logger's four header lines": {
+    file: '"TOA5","Site","CR1000","1234"\n"at","volts"\n"TS","Volts"\n"","Avg"\n"2026-03-01 00:00:00",12.5\n"2026-03-01 00:10:00",12.4\n',
+    read: { skipAfterHeader: 2 }, gives: { names: ["at", "volts"], time: "at", skippedLines: 3 } },
+  "header and trailer records": { file: "HDR|20260105\n1|tea|5.00\n2|rice|6.00\nTRL|2\n", gives: { read: 2, skippedLines: 2 } },
+  "a sum without a label": { file: "item,n\ntea,3\nrice,4\n,7\n", gives: { ...table, skippedLines: 1 } },
+  "a last record without a label": { file: "item,n\ntea,3\nrice,4\n,9\n", gives: { read: 3 } },
+  "a cut-off record that starts like a remark": { file: "name,city,n\nAnn,Oslo,1\nSource of the Nile,Jinja", rejects: [[3, "too few cells"]] },
   "files joined end to end": { file: "\ufeffitem,n\ntea,3\n\ufeffitem,n\nrice,4\n", gives: { ...table, skippedLines: 1 } },
   "a database client's rule and count": { file: " item | n \n------+---\n tea  | 3\n rice | 4\n(2 rows)\n\n", gives: table },
   "a total as wide as the table": { file: "item,n\ntea,3\nrice,4\nTotal,7\n", gives: { ...table, skippedLines: 1 } },
@@ -98,6 +107,9 @@ describe("statements", () => checkCases({
     file: gbk("#支付宝账务明细查询\n#账号：[20881234]\n#-----账务明细列表-----\n账务流水号,发生时间,收入金额（+元）,支出金额（-元）\n" +
       "300123456789012\t,2026-01-05 12:00:01,0.00,-5.00\n#-----账务明细列表结束-----\n#支出合计：1笔，共-5.00元\n#导出时间：[2026年01月06日 08:00:00]\n"),
     gives: { rows: [["300123456789012", "2026-01-05T12:00:01Z", "0.00", "-5.00"]], skippedLines: 6 } },
+  "a Chinese bank, with tabs inside its quotes": {
+    file: '明细查询\n\n交易日期,摘要,支出\n"2026-01-05\t","消费\t","1,800.00\t",\n"2026-01-06\t","\t","5.00\t",\n\n人民币合计,,"1,805.00\t",\n',
+    gives: { rows: [["2026-01-05", "消费", "1800.00"], ["2026-01-06", null, "5.00"]] } },
   "a German bank": {
     file: '"Konto:";"DE02 1203";\n"Von:";"01.01.2026";\n\n"Buchungstag";"Text";"Betrag (EUR)";\n"15.01.2026";"Miete";"-1.200,00";\n"02.01.2026";"Lohn";"3.050,10";\n',
     gives: { rows: [["2026-01-15", "Miete", "-1200.00"], ["2026-01-02", "Lohn", "3050.10"]] } },

@@ -14,7 +14,7 @@ const button = (page, name: string) => page.getByRole("button", { name, exact: t
 
 describeInBrowser("the upload wizard", (app) => {
   const states = async (dataset: string) =>
-    (await app.installation.lines("imports", "list", "--dataset", dataset)).map(({ state }) => state);
+    (await app.cli("imports", "list", "--dataset", dataset)).map(({ state }) => state);
 
   it("takes a file in, and the explorer pages across a month's edge", async () => {
     // Hourly from 29 January, so that February begins in the middle of the second page.
@@ -28,13 +28,13 @@ describeInBrowser("the upload wizard", (app) => {
     await page.getByText("Shop report").waitFor();
     expect(await page.getByLabel("Time zone").inputValue()).toBe("Asia/Shanghai");
 
-    await button(page, "Column ref").click();
+    await page.getByTitle("Change ref", { exact: true }).click();
     await page.getByRole("dialog").getByLabel("Name").fill("reference");
     await button(page, "Apply").click();
-    await button(page, "Column reference").waitFor();
-    await button(page, "Column junk").click();
+    await page.getByTitle("Change reference", { exact: true }).waitFor();
+    await page.getByTitle("Change junk", { exact: true }).click();
     await button(page, "Leave out").click();
-    await button(page, "Column junk").waitFor({ state: "detached" });
+    await page.getByTitle("Change junk", { exact: true }).waitFor({ state: "detached" });
     await button(page, "Reading settings").click();
     await expectAccessible(page);
     await button(page, "Import").click();
@@ -49,7 +49,7 @@ describeInBrowser("the upload wizard", (app) => {
     const shown = await page.getByText(/^order-\d+$/).allTextContents();
     expect(shown).toEqual(Array.from({ length: 50 }, (_, i) => `order-${89 - i}`));
     expect(await page.getByRole("row").filter({ hasText: "order-71" }).textContent()).toMatch(/2026-01-31 23:00/);
-    expect((await app.cli("query", "orders")).columns.map(({ name }) => name)).toEqual(["at", "reference"]);
+    expect((await app.cli("query", "orders"))[0].columns.map(({ name }) => name)).toEqual(["at", "reference"]);
   });
 
   it("needs one click for files that fit, and asks what a file cannot settle", async () => {
@@ -79,7 +79,7 @@ describeInBrowser("the upload wizard", (app) => {
     await page.getByRole("cell", { name: "2026-03-04" }).waitFor();
     await button(page, "Import").click();
     await expect
-      .poll(async () => (await app.cli("query", "sales")).rows[0], { timeout: 20_000 })
+      .poll(async () => (await app.cli("query", "sales"))[0].rows[0], { timeout: 20_000 })
       .toMatchObject({ day: "2026-03-04", price: "8" });
   });
 
@@ -97,13 +97,13 @@ describeInBrowser("the upload wizard", (app) => {
     await page
       .locator("input[type=file]")
       .setInputFiles(app.installation.file("big.csv", `n,note\n${`1,${"x".repeat(997)}\n`.repeat(10_000)}`));
-    await button(page, "Column note").waitFor();
+    await page.getByTitle("Change note", { exact: true }).waitFor();
     await button(page, "Import").click();
     await page.getByText("The import starts when the upload ends").waitFor();
     release();
     await page.waitForURL(/\/imports\/\d+$/);
     expect(offsets).toEqual([0, offsets[1], offsets[1]]);
     await expect.poll(() => states("big"), { timeout: 20_000 }).toEqual(["done"]);
-    expect((await app.cli("query", "big", "--size", "1")).total).toBe(10_000);
+    expect((await app.cli("query", "big", "--size", "1"))[0].total).toBe(10_000);
   });
 });

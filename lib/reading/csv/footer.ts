@@ -4,7 +4,11 @@ import { isRule, isTyped, readRows, type Row } from "./rows";
 /** A footer is looked for among the records that start this near the end. */
 export const FOOTER_BYTES = 16_384;
 
-const CHINESE_TOTAL = /^(本[页月期日年])?(合\s*计|总\s*计|總\s*計|合\s*計|小\s*计|汇\s*总|累\s*计)\s*([:：(（].*)?$/;
+const HALF_CENT = 0.005;
+const MANY_ROWS = 50;
+const TRAILER = /^(T|TR|TRL|TRAILER|END|EOF)$/;
+const CHINESE_TOTAL =
+  /^(本[页月期日年]|人民币|美元|金额|收支)?(合\s*计|总\s*计|總\s*計|合\s*計|小\s*计|汇\s*总|累\s*计)\s*([:：(（].*)?$/;
 const TOTAL = /^((grand |sub-?)?totals?|sum|summe|gesamt(summe)?|totaal|totale)\s*:?$/i;
 const REMARK = new RegExp(
   [
@@ -28,15 +32,33 @@ function amountOf(cell: string | undefined): number {
   );
 }
 
-/** "Total" can be a name, so it must also stand beside a number that could be the sum of those above. */
+/** For each number of the row, by how much it exceeds the sum of those above it. */
+function excesses(row: Row, above: Row[], format: CsvFormat): number[] {
+  const numbers = format.typedFields.filter((i) => row.kinds[i] === "number" && amountOf(row.cells[i]) !== 0);
+  return numbers.map((i) => amountOf(row.cells[i]) - above.reduce((sum, other) => sum + (amountOf(other.cells[i]) || 0), 0));
+}
+
+/** "Total" can be a name, so it needs more evidence than its label. */
 function isTotal(row: Row, above: Row[], format: CsvFormat): boolean {
-  if (CHINESE_TOTAL.test(labelOf(row))) return true;
-  if (!TOTAL.test(labelOf(row)) || above.some((other) => labelOf(other) === labelOf(row))) return false;
-  if (format.typedFields.some((i) => !isTyped(row.kinds[i]))) return true;
-  if (row.kinds.some((kind, i) => kind === "empty" && above.every((other) => other.kinds[i] !== "empty"))) return true;
-  return format.typedFields.some(
-    (i) => amountOf(row.cells[i]) + 0.005 >= above.reduce((sum, other) => sum + (amountOf(other.cells[i]) || 0), 0),
+  const label = labelOf(row);
+  if (CHINESE_TOTAL.test(label)) return true;
+  const gaps = row.kinds.filter(
+    (kind, i) => kind === "empty" && above.every((other) => other.filled > i && other.kinds[i] !== "empty"),
   );
+  if (TOTAL.test(label)) {
+    if (above.some((other) => labelOf(other) === label)) return false;
+    return (
+      gaps.length > 0 || format.typedFields.some((i) => !isTyped(row.kinds[i])) || excesses(row, above, format).some((excess) => excess > -HALF_CENT)
+    );
+  }
+  const unlabelled =
+    row.kinds[0] === "empty" &&
+    above.every((other) => other.kinds[0] !== "empty") &&
+    !row.kinds.some((kind) => kind === "text" || kind === "time");
+  if (above.length < 2 || !(unlabelled || /^total \w+:?$/i.test(label))) return false;
+  // With many rows above, the top of the file may be out of sight.
+  const found = excesses(row, above, format);
+  return found.length > 0 && found.every((excess) => excess > -HALF_CENT && (excess < HALF_CENT || above.length > MANY_ROWS));
 }
 
 function isShort(row: Row, format: CsvFormat): boolean {
@@ -51,14 +73,19 @@ function isRemark(row: Row, format: CsvFormat): boolean {
   const place = row.cells.indexOf(label);
   const misplaced = format.typedFields.includes(place) && row.kinds[place] === "text";
   const words = row.kinds.filter((kind) => kind !== "empty").length;
+  if (isShort(row, format) && TRAILER.test(label) && (label.length > 2 || row.kinds[1] === "number")) return true;
   if (!REMARK.test(label)) return misplaced && words === 1 && /^\D.*(\S[ :：]|\p{Script=Han}{3})/u.test(label);
-  if (isShort(row, format) || (misplaced && words < format.fields.length)) return true;
+  if (misplaced) return isShort(row, format) || words < format.fields.length;
   // A record may start with "Notes" or "总部" too.
+  if (
+    !/[:：]|\d+ (rows?|records?|lines?)|共\s*\d|^#[^\d]|^end of |^(generated|exported|printed) |^[-=*]{3}/i.test(label)
+  )
+    return false;
   return (
-    words <= 2 &&
-    /[:：]|\d+ (rows?|records?|lines?)|共\s*\d|^# |^end of /i.test(label) &&
-    !format.typedFields.some((i) => i > place + 1 && isTyped(row.kinds[i])) &&
-    words < format.fields.length
+    isShort(row, format) ||
+    (words <= 2 &&
+      words < format.fields.length &&
+      !format.typedFields.some((i) => i > place + 1 && isTyped(row.kinds[i])))
   );
 }
 

@@ -14,6 +14,7 @@ export interface Table {
 const UNIT =
   /^([$€£¥￥%‰℃]|°[CF]?|[kMmµμ]?(g|m|s|l|V|A|W|Wh|Pa|Hz|B)(\/[hs])?|h|min|pcs|bar|rpm|ppm|EUR|USD|CNY|RMB|万?元|[件个吨秒米])$/;
 const BRACKETED = /^[([（][^\d].{0,20}[)\]）]$/;
+const SUBHEADER_ROWS = 3;
 const BODY_ROWS = 20;
 const TITLE_ROWS = 12;
 
@@ -111,7 +112,8 @@ function mayFollowTitle(rows: Row[], top: number, used: number): boolean {
   const [above, first] = [rows[top - 1]!, rows[top]!];
   const doubleSpaced = (rows[top + 1]?.row ?? 0) > first.row + 1;
   if ((first.row > above.row + 1 && !doubleSpaced) || isRule(above) || above.text.startsWith("#")) return true;
-  if (headsValues(first, rows[top + 1])) return true;
+  if (rows.slice(top + 1, top + 2 + SUBHEADER_ROWS).some((row) => headsValues(first, row))) return true;
+  if (/^(H|HDR|HEAD|HEADER)$/.test(above.cells[0]!)) return true;
   // One word on top is the header of a single column, whose values hold a delimiter.
   if (top === 1 && above.cells.length === 1 && /^(\w+|\p{Script=Han}{1,3})$/u.test(above.text)) return false;
   if (!isWordsOnly(first)) return countFilled(above) === 1 && used > 2 && above.filled === 1;
@@ -148,4 +150,15 @@ export function isUnitsRow(row: Row, body: Row[]): boolean {
   const isUnit = (i: number): boolean =>
     BRACKETED.test(row.cells[i]!) || (UNIT.test(row.cells[i]!) && isAboveValues(i));
   return isWordsOnly(row) && words.some(isAboveValues) && words.every(isUnit);
+}
+
+/** How many rows of words stand between the header and several columns of values, like a header in a second language. */
+export function countSubheaders(body: Row[]): number {
+  const count = body.findIndex((row) => !isWordsOnly(row));
+  if (count < 1 || count > SUBHEADER_ROWS || body.length < count + 2) return 0;
+  const above = body[0]!.kinds.filter(
+    (kind, i) =>
+      kind === "text" && body.slice(count).every((row) => row.kinds[i] !== "text") && isTyped(body[count]!.kinds[i]),
+  );
+  return above.length >= 2 ? count : 0;
 }

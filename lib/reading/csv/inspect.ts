@@ -1,11 +1,11 @@
 import { matchKey } from "@/lib/columns/names";
 import { afterLineEnd, lineEnd } from "../boundaries";
-import { emptyFile, namesDoNotFit, recordTooLarge, tooManyColumns, unreadableHeader } from "../errors";
+import { emptyFile, namesDoNotFit, recordTooLarge, secondHeader, tooManyColumns, unreadableHeader } from "../errors";
 import { MAX_FIELDS } from "../limits";
 import type { ReadSettings } from "../settings";
 import type { CsvDialect, CsvFormat, InputFile, Reading, SkippedLine } from "../types";
 import { type Candidate, chooseDelimiter, type Head, tryDialect } from "./delimiter";
-import { isUnitsRow, looksLikeRecord } from "./header";
+import { countSubheaders, isUnitsRow, looksLikeRecord } from "./header";
 import { isRule, isTyped, type Row } from "./rows";
 
 /** What the dataset knows from earlier files. */
@@ -13,6 +13,8 @@ export interface Known {
   headers: string[];
   /** The last file's whole header row. */
   lastHeader?: string[];
+  /** Its columns' types are settled. */
+  typed: boolean;
 }
 
 export interface CsvInspection extends Omit<Reading, "packing"> {
@@ -24,6 +26,7 @@ export interface CsvInspection extends Omit<Reading, "packing"> {
 }
 
 const QUOTES = { double: '"', single: "'", none: "" };
+const TAB_GUARD = /"(\t\d[\w:.,/ -]*|\d[\w:.,/ -]*\t)"/;
 /** What `split` calls its parts: `xab`, `x01`, `orders_aa`, `orders.csv.003`. */
 const PART_NAME = /^(x([a-z]{2}|\d\d)|.*[_.-]([a-c][a-z]|\d{2,4})|.*part[_.-]?([a-z]{2}|\d+)(\.\w+)?)$/i;
 
@@ -67,6 +70,10 @@ export function inspectCsv(
     : { offset: first.start, row: first.row };
   const body = hasHeader ? table.body.filter((row) => row.start >= start.offset) : [first, ...table.body];
 
+  // Where the dataset has types already, such a row is simply a reject.
+  const subheaders = hasHeader && settings.skipAfterHeader === undefined && !known.typed ? countSubheaders(body) : 0;
+  if (subheaders > 0) throw secondHeader(file.name, body[0]!, subheaders + last - table.top);
+
   const fields = nameFields(
     file,
     hasHeader ? first : null,
@@ -87,6 +94,7 @@ export function inspectCsv(
     backticks:
       body.length > 0 &&
       body.every((row) => row.filled > 1 && row.cells.slice(0, row.filled).every((cell) => cell.startsWith("`"))),
+    tabs: dialect.delimiter !== "\t" && body.filter((row) => TAB_GUARD.test(row.text)).length * 2 > body.length,
     typedFields: fields.flatMap((_, i) =>
       body.filter((row) => isTyped(row.kinds[i])).length * 2 > body.length ? [i] : [],
     ),

@@ -1,4 +1,4 @@
-import { hasAt, QUOTE, SPACE } from "@/lib/columns/ascii";
+import { hasAt, QUOTE, SPACE, TAB } from "@/lib/columns/ascii";
 import { afterLineEnd, lineEnd } from "../boundaries";
 import { BARE_NUMBER, IN_SCRATCH, Records } from "../records";
 import type { CsvFormat } from "../types";
@@ -120,7 +120,13 @@ export class CsvRecords extends Records {
   }
 
   /** Takes off what exporters put around a value so that a spreadsheet keeps it as text. */
-  private setContent(field: number, source: Buffer, start: number, end: number, flags: number): void {
+  private setContent(field: number, source: Buffer, from: number, to: number, flags: number): void {
+    let start = from;
+    let end = to;
+    if (this.format.tabs) {
+      if (start < end && source[start] === TAB) start++;
+      if (start < end && source[end - 1] === TAB) end--;
+    }
     const first = start < end ? source[start] : 0;
     if (first === BACKTICK && this.format.backticks) this.setCell(field, start + 1, end, flags);
     else if (first === EQUALS && source[start + 1] === QUOTE && source.indexOf(QUOTE, start + 2) === end - 1) {

@@ -44,7 +44,7 @@ export function isTyped(kind: CellKind | undefined): boolean {
 
 /** A line of dashes or the like, drawn under a header or above a total. */
 export function isRule({ text }: Row): boolean {
-  return /^[-=_*+|~,;:\s"]+$/.test(text) && /[-=_*~]{3}/.test(text) && !/(^|[,;\t|])"?-"?([,;\t|]|$)/.test(text);
+  return /^[-=_*+|~,;:\s"]+$/.test(text) && /[-=_*~]{3}/.test(text);
 }
 
 /** Up to `limit` rows that are not blank. `final` says that the file ends with these bytes. */

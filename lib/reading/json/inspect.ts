@@ -1,6 +1,6 @@
 import { COLON, QUOTE } from "@/lib/columns/ascii";
 import { NEED_MORE } from "../boundaries";
-import { noSuchRecords, notJson, whichRecords } from "../errors";
+import { noSuchRecords, notJson, notRecords, whichRecords } from "../errors";
 import type { ReadSettings } from "../settings";
 import type { InputFile, JsonFormat, Reading } from "../types";
 import { OPEN_ARRAY, OPEN_OBJECT, skipGap, skipSpace, valueEnd } from "./tokens";
@@ -13,7 +13,7 @@ interface List {
   key: string;
   depth: number;
   offset: number;
-  holds: "objects" | "nothing" | "other";
+  holds: "objects" | "arrays" | "nothing" | "other";
   /** It runs past the bytes at hand. */
   open: boolean;
 }
@@ -40,7 +40,14 @@ function findLists(bytes: Buffer, start: number, prefix: string, depth: number):
       for (const list of findLists(bytes, value, `${key}.`, depth + 1)) lists.push(list);
     if (bytes[value] === OPEN_ARRAY) {
       const first = skipSpace(bytes, value + 1);
-      const holds = bytes[first] === OPEN_OBJECT ? "objects" : first + 1 === end ? "nothing" : "other";
+      const holds =
+        bytes[first] === OPEN_OBJECT
+          ? "objects"
+          : bytes[first] === OPEN_ARRAY
+            ? "arrays"
+            : first + 1 === end
+              ? "nothing"
+              : "other";
       lists.push({ key, depth, offset: value + 1, holds, open: end === NEED_MORE });
     }
     if (end === NEED_MORE) break;
@@ -55,6 +62,7 @@ function chooseList(file: InputFile, lists: List[], asked: string | undefined): 
     if (list === undefined) throw noSuchRecords(file.name, asked);
     return list;
   }
+  if (lists.some(({ key, holds }) => holds === "arrays" && USUAL_KEYS.test(key))) throw notRecords(file.name);
   const usual = lists.filter(({ key, holds }) => USUAL_KEYS.test(key) && holds !== "other");
   const filled = lists.filter(({ holds }) => holds === "objects");
   const likely = [
@@ -68,6 +76,16 @@ function chooseList(file: InputFile, lists: List[], asked: string | undefined): 
       likely.map(({ key }) => key),
     );
   return likely?.[0];
+}
+
+/** Such an object is a table by columns, or records by their ids, far more often than one record. */
+function holdsOnlyCollections(object: string): boolean {
+  try {
+    const values = Object.values(JSON.parse(object) as object);
+    return values.length > 1 && values.every((value) => typeof value === "object" && value !== null);
+  } catch {
+    return false;
+  }
 }
 
 export function inspectJson(
@@ -87,7 +105,10 @@ export function inspectJson(
   });
   const start = skipSpace(bytes, offset);
   if (settings.format === "jsonl") return reading("jsonl", offset);
-  if (bytes[start] === OPEN_ARRAY) return reading("json", start + 1);
+  if (bytes[start] === OPEN_ARRAY) {
+    if (bytes[skipSpace(bytes, start + 1)] === OPEN_ARRAY) throw notRecords(file.name);
+    return reading("json", start + 1);
+  }
 
   const lines = bytes
     .toString("latin1", start, start + 2 ** 20)
@@ -111,6 +132,9 @@ export function inspectJson(
   if (!alone || settings.records === ".") return reading("json-sequence", start);
 
   const list = chooseList(file, findLists(bytes, start, "", 1), settings.records);
-  if (list === undefined) return reading("json-sequence", start);
+  if (list === undefined) {
+    if (end !== NEED_MORE && holdsOnlyCollections(bytes.toString("utf8", start, end))) throw notRecords(file.name);
+    return reading("json-sequence", start);
+  }
   return reading("json", list.offset, { key: list.key, depth: list.depth, chosen: settings.records !== undefined });
 }

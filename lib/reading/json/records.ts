@@ -1,18 +1,18 @@
-import { BACKSLASH, COLON, COMMA, hasAt, isDigit, MINUS, PLUS, POINT, QUOTE, SPACE, ZERO } from "@/lib/columns/ascii";
+import { COLON, COMMA, hasAt, isDigit, MINUS, QUOTE } from "@/lib/columns/ascii";
 import { afterLineEnd, LineBoundaries, NEED_MORE } from "../boundaries";
 import { MAX_FIELDS, MAX_KEY_LENGTH, MAX_NESTING } from "../limits";
-import { BARE_NUMBER, IN_SCRATCH, Records } from "../records";
+import { KEY_TOO_LONG, TOO_DEEP } from "../reasons";
+import { BARE_NUMBER, IN_SCRATCH } from "../records";
 import type { JsonFormat } from "../types";
 import { KeyNode } from "./keys";
-import { CLOSE_ARRAY, CLOSE_OBJECT, nextInString, OPEN_ARRAY, OPEN_OBJECT, skipGap, valueEnd } from "./tokens";
+import { CLOSE_OBJECT, OPEN_ARRAY, OPEN_OBJECT, skipGap, valueEnd } from "./tokens";
 import { unescapeInto } from "./unescape";
+import { BAD, JsonValues } from "./values";
 
-const BAD = -1;
-const WORDS = ["true", "false", "null", "NaN"].map((word) => Buffer.from(word));
 const BOM = Buffer.from("\ufeff");
 
-/** Reads objects into cells. Each step takes a place and gives the place after what it read, or BAD. */
-export class JsonRecords extends Records {
+/** Reads objects into cells. */
+export class JsonRecords extends JsonValues {
   private readonly root = new KeyNode("", Buffer.alloc(0), false);
   private readonly fieldByPath: Map<string, number>;
   private readonly lines: LineBoundaries | null;
@@ -21,8 +21,6 @@ export class JsonRecords extends Records {
   private readonly newlyPlaced: KeyNode[] = [];
   private nodes = 0;
   private at = 0;
-  private limit: number;
-  private escaped = false;
 
   constructor(
     private readonly format: JsonFormat,
@@ -33,7 +31,6 @@ export class JsonRecords extends Records {
     this.fieldByPath = new Map(format.fields.map((path, field) => [path, field]));
     this.lines = format.kind === "jsonl" ? new LineBoundaries() : null;
     this.seenIn = new Int32Array(this.starts.length);
-    this.limit = bytes.length;
     this.row = firstRow - 1;
   }
 
@@ -93,21 +90,9 @@ export class JsonRecords extends Records {
     return end;
   }
 
-  private fail(problem: string): number {
-    this.problem = problem;
-    return BAD;
-  }
-
-  private space(from: number): number {
-    const { bytes, limit } = this;
-    let at = from;
-    while (at < limit && bytes[at]! <= SPACE) at++;
-    return at;
-  }
-
   private object(start: number, parent: KeyNode, depth: number): number {
     const { bytes } = this;
-    if (depth > MAX_NESTING) return this.fail(`nested more than ${MAX_NESTING} deep`);
+    if (depth > MAX_NESTING) return this.fail(TOO_DEEP);
     let previous: KeyNode | null = null;
     for (let at = this.space(start + 1); at < this.limit; at = this.space(at + 1)) {
       if (bytes[at] === CLOSE_OBJECT) return at + 1;
@@ -141,7 +126,7 @@ export class JsonRecords extends Records {
     const key = scratch.bytes.toString("utf8", mark, scratch.length);
     const path = parent === this.root ? key : `${parent.path}.${key}`;
     if (path.length > MAX_KEY_LENGTH) {
-      this.fail(`a key is longer than ${MAX_KEY_LENGTH} characters`);
+      this.fail(KEY_TOO_LONG);
       return null;
     }
     node = new KeyNode(path, bytes.subarray(start, end), this.format.unsplit.includes(path));
@@ -194,88 +179,4 @@ export class JsonRecords extends Records {
     return end;
   }
 
-  private string(start: number): number {
-    const { bytes, limit } = this;
-    this.escaped = false;
-    for (let at = start + 1; (at = nextInString(this.view, at, limit)) < limit; at++) {
-      const byte = bytes[at]!;
-      if (byte === QUOTE) return at + 1;
-      if (byte === BACKSLASH) {
-        this.escaped = true;
-        at++;
-      }
-    }
-    return BAD;
-  }
-
-  private digits(start: number): number {
-    const { bytes, limit } = this;
-    let at = start;
-    while (at < limit && isDigit(bytes[at]!)) at++;
-    return at === start ? BAD : at;
-  }
-
-  private number(start: number): number {
-    const { bytes } = this;
-    const first = bytes[start] === MINUS ? start + 1 : start;
-    let at = this.digits(first);
-    if (at === BAD || (bytes[first] === ZERO && at > first + 1)) return BAD;
-    if (bytes[at] === POINT) at = this.digits(at + 1);
-    if (at === BAD || (bytes[at]! | 32) !== 101) return at;
-    return this.digits(bytes[at + 1] === PLUS || bytes[at + 1] === MINUS ? at + 2 : at + 1);
-  }
-
-  /** Python writes NaN for a missing number. */
-  private word(start: number): number {
-    for (const word of WORDS) if (hasAt(this.bytes, start, word)) return start + word.length;
-    return BAD;
-  }
-
-  /** Checks a value and copies it to `scratch` in one spelling, however the file spaces and escapes it. */
-  private compact(start: number, depth: number): number {
-    const { bytes, scratch } = this;
-    const first = bytes[start]!;
-    if (first !== OPEN_ARRAY && first !== OPEN_OBJECT) return this.compactScalar(start);
-    if (depth > MAX_NESTING) return this.fail(`nested more than ${MAX_NESTING} deep`);
-    const closing = first === OPEN_ARRAY ? CLOSE_ARRAY : CLOSE_OBJECT;
-    scratch.reserve(2);
-    scratch.byte(first);
-    let at = this.space(start + 1);
-    for (let members = 0; bytes[at] !== closing; members++) {
-      if (members > 0) scratch.byte(COMMA);
-      if (first === OPEN_OBJECT) {
-        if (bytes[at] !== QUOTE || (at = this.compactScalar(at)) === BAD || bytes[(at = this.space(at))] !== COLON)
-          return BAD;
-        scratch.byte(COLON);
-        at = this.space(at + 1);
-      }
-      if ((at = this.compact(at, depth + 1)) === BAD) return BAD;
-      at = this.space(at);
-      if (bytes[at] === COMMA) at = this.space(at + 1);
-      else if (bytes[at] !== closing) return BAD;
-    }
-    scratch.reserve(2);
-    scratch.byte(closing);
-    return at + 1;
-  }
-
-  private compactScalar(start: number): number {
-    const { bytes, scratch } = this;
-    const first = bytes[start]!;
-    const end =
-      first === QUOTE ? this.string(start) : first === MINUS || isDigit(first) ? this.number(start) : this.word(start);
-    if (end === BAD) return BAD;
-    if (first === QUOTE && this.escaped) {
-      const mark = scratch.length;
-      if (!unescapeInto(scratch, bytes, start + 1, end - 1)) return BAD;
-      const text = scratch.bytes.toString("utf8", mark, scratch.length);
-      scratch.length = mark;
-      scratch.text(JSON.stringify(text));
-    } else {
-      scratch.reserve(end - start);
-      scratch.copy(bytes, start, end);
-    }
-    scratch.reserve(2);
-    return end;
-  }
 }
