@@ -10,6 +10,8 @@ function choose(page, files: Record<string, string>) {
   return page.locator("input[type=file]").setInputFiles(chosen);
 }
 
+/** Tall enough for a whole page of rows: the explorer draws only those in view. */
+const viewport = { width: 1280, height: 2600 };
 const button = (page, name: string) => page.getByRole("button", { name, exact: true });
 
 describeInBrowser("the upload wizard", (app) => {
@@ -21,7 +23,7 @@ describeInBrowser("the upload wizard", (app) => {
     const hours = Array.from({ length: 140 }, (_, i) =>
       new Date(Date.UTC(2026, 0, 29, i)).toISOString().slice(0, 16).replace("T", " "),
     );
-    const page = await app.open("/upload", { role: "operator", timezoneId: "Asia/Shanghai" });
+    const page = await app.open("/upload", { role: "operator", timezoneId: "Asia/Shanghai", viewport });
     await choose(page, {
       "Orders 2026.csv": `Shop report\nat;ref;junk\n${hours.map((at, i) => `${at};order-${i};x\n`).join("")}`,
     });

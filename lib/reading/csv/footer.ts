@@ -35,7 +35,9 @@ function amountOf(cell: string | undefined): number {
 /** For each number of the row, by how much it exceeds the sum of those above it. */
 function excesses(row: Row, above: Row[], format: CsvFormat): number[] {
   const numbers = format.typedFields.filter((i) => row.kinds[i] === "number" && amountOf(row.cells[i]) !== 0);
-  return numbers.map((i) => amountOf(row.cells[i]) - above.reduce((sum, other) => sum + (amountOf(other.cells[i]) || 0), 0));
+  return numbers.map(
+    (i) => amountOf(row.cells[i]) - above.reduce((sum, other) => sum + (amountOf(other.cells[i]) || 0), 0),
+  );
 }
 
 /** "Total" can be a name, so it needs more evidence than its label. */
@@ -48,7 +50,9 @@ function isTotal(row: Row, above: Row[], format: CsvFormat): boolean {
   if (TOTAL.test(label)) {
     if (above.some((other) => labelOf(other) === label)) return false;
     return (
-      gaps.length > 0 || format.typedFields.some((i) => !isTyped(row.kinds[i])) || excesses(row, above, format).some((excess) => excess > -HALF_CENT)
+      gaps.length > 0 ||
+      format.typedFields.some((i) => !isTyped(row.kinds[i])) ||
+      excesses(row, above, format).some((excess) => excess > -HALF_CENT)
     );
   }
   const unlabelled =
@@ -58,7 +62,9 @@ function isTotal(row: Row, above: Row[], format: CsvFormat): boolean {
   if (above.length < 2 || !(unlabelled || /^total \w+:?$/i.test(label))) return false;
   // With many rows above, the top of the file may be out of sight.
   const found = excesses(row, above, format);
-  return found.length > 0 && found.every((excess) => excess > -HALF_CENT && (excess < HALF_CENT || above.length > MANY_ROWS));
+  return (
+    found.length > 0 && found.every((excess) => excess > -HALF_CENT && (excess < HALF_CENT || above.length > MANY_ROWS))
+  );
 }
 
 function isShort(row: Row, format: CsvFormat): boolean {

@@ -178,5 +178,4 @@ export class JsonRecords extends JsonValues {
     }
     return end;
   }
-
 }
