@@ -58,8 +58,8 @@ function rejectMisses({ layout }: Plan, batch: Batch, lookup: LookupPlan, entrie
     const entry = entries[row]!;
     if (entry >= 0 || batch.dropped[row]) continue;
     if (entry <= UNFIT && entry !== NO_VALUE) {
-      const { name, type } = layout.columns[lookup.fills[UNFIT - entry]!]!;
-      batch.reject(row, { cause: "lookup", reason: `the lookup's answer is no ${type}`, column: name });
+      const { name } = layout.columns[lookup.fills[UNFIT - entry]!]!;
+      batch.reject(row, { cause: "lookup", reason: "the lookup's answer does not fit the column", column: name });
     } else if (lookup.rejectsMissing) {
       const reason = entry === NOT_FOUND ? "not found by the lookup" : "nothing to look up";
       batch.reject(row, { cause: "lookup", reason, column: match });

@@ -1,13 +1,8 @@
-import { DateTime } from "luxon";
 import { clearUnpublished } from "@/lib/store/attempts";
 import type { DatasetState } from "@/lib/store/dataset-state";
 import { expireMonths } from "@/lib/store/expire";
 import type { Writer } from "@/lib/store/writer";
-
-/** The present month is kept, and `retainMonths` whole ones before it, so no row goes before it is that old. */
-export function firstKeptMonth(retainMonths: number, zone: string, nowMs: number = Date.now()): string {
-  return DateTime.fromMillis(nowMs, { zone, locale: "en" }).minus({ months: retainMonths }).toFormat("yyyy_MM");
-}
+import { firstKeptMonth } from "./kept-months";
 
 export function expiredMonths({ layout, shards }: DatasetState, retainMonths: number | null): string[] {
   if (retainMonths === null || !layout?.time) return [];

@@ -6,10 +6,10 @@ import { type JobView, jobView } from "@/lib/jobs/job-view";
 import { enqueue, waitForJob } from "@/lib/jobs/queue";
 import { maskLookups } from "@/lib/lookups/secrets";
 import { applyDefinition } from "./apply";
-import { datasetOfRow, getDataset } from "./datasets";
+import { datasetOfRow, findDataset, getDataset } from "./datasets";
 import { type Definition, definitionSchema } from "./definition";
 import { type DatasetSummary, describeDataset, summariseDataset } from "./describe";
-import { dropNeedsYes } from "./errors";
+import { datasetExists, dropNeedsYes } from "./errors";
 import { listShards, type ShardView } from "./shard-list";
 
 export const datasetRoutes = {
@@ -35,6 +35,7 @@ export const datasetRoutes = {
     input: z.object({
       definition: definitionSchema,
       yes: z.boolean().default(false).describe("Go ahead although stored data is lost"),
+      onlyIfNew: z.boolean().default(false).describe("Refuse to change a dataset that exists"),
       wait: z
         .boolean()
         .default(true)
@@ -45,7 +46,8 @@ export const datasetRoutes = {
       subject: definition.name,
       details: { ...definition, lookups: maskLookups(definition.lookups), yes },
     }),
-    async run({ definition, yes, wait }, { services, caller, signal }): Promise<Definition & { job?: number }> {
+    async run({ definition, yes, onlyIfNew, wait }, { services, caller, signal }): Promise<Definition & { job?: number }> {
+      if (onlyIfNew && (await findDataset(services, definition.name))) throw datasetExists(definition.name);
       const job = await applyDefinition(services, definition, { yes, startedBy: caller.name });
       const error = job && wait ? jobView(await waitForJob(services, job.id, signal)).error : undefined;
       if (error) throw fromFailure(error);

@@ -33,6 +33,8 @@ export interface CsvDialect {
   backslash: boolean;
   /** The text was made from a sheet, whose rows are numbered by record, not by line. */
   sheet: boolean;
+  /** Rows are numbered that way for another reason, as in the file that a replay is made of. */
+  rowsByRecord?: boolean;
 }
 
 export interface CsvFormat extends CsvDialect {

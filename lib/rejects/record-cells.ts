@@ -1,6 +1,7 @@
 import { distinctHeaders } from "@/lib/columns/names";
 import { CsvBoundaries } from "@/lib/reading/csv/boundaries";
 import { openRecords } from "@/lib/reading/open-records";
+import { BARE_NUMBER, type Records } from "@/lib/reading/records";
 import type { CsvFormat, Format } from "@/lib/reading/types";
 
 /** A sheet's own columns: four before the file's, and one after them for what fitted into no cell. */
@@ -23,40 +24,50 @@ export function hasOpenQuote(format: Format, text: string): boolean {
   return boundaries.broken;
 }
 
-function csvCells(format: CsvFormat, text: string): Cells {
-  const width = format.fields.length;
-  // Read with room for every cell that the text could hold, and its quotes as they stand if they are broken.
-  const fields = Array<string>(Math.max(text.split(format.delimiter).length, width)).fill("");
-  const roomy = { ...format, fields, headerText: null, minCells: 0, maxCells: Infinity };
+interface Parts {
+  cells: Cells;
+  /** The cells that are numbers of JSON or of a workbook, whose point is a decimal point whatever the file's text does. */
+  bare: boolean[];
+}
+
+function partsOf(records: Records, count: number): Parts {
+  const fields = Array.from({ length: count }, (_, field) => field);
+  return { cells: fields.map((field) => records.cell(field)), bare: fields.map((field) => (records.flags[field]! & BARE_NUMBER) !== 0) };
+}
+
+function csvParts(format: CsvFormat, text: string): Parts {
+  // Read with room for every cell that the text could hold, and with its quotes as they stand if they are broken.
+  const pieces = text.split(format.delimiter);
+  const roomy = { ...format, fields: pieces.map(() => ""), headerText: null, minCells: 0, maxCells: Infinity };
   const records = openRecords(roomy, { bytes: Buffer.from(text), firstRow: 1 });
-  const cells =
-    records.next() && records.problem === null
-      ? fields.map((_, field) => records.cell(field))
-      : text.split(format.delimiter);
-  const rest = cells.slice(width);
+  const { cells, bare } = records.next() && records.problem === null ? partsOf(records, pieces.length) : { cells: pieces, bare: [] };
+  const rest = cells.slice(format.fields.length);
   while (rest.at(-1) === "") rest.pop();
-  return [...format.fields.map((_, field) => cells[field] ?? ""), rest.join(format.delimiter)];
+  return { cells: [...format.fields.map((_, field) => cells[field] ?? ""), rest.join(format.delimiter)], bare };
 }
 
-export function cellsOf(format: Format, text: string): Cells {
-  if (format.kind === "csv") return csvCells(format, text);
+export function takeApart(format: Format, text: string): Parts {
+  if (format.kind === "csv") return csvParts(format, text);
   const records = openRecords({ ...format, kind: "json-sequence" }, { bytes: Buffer.from(text), firstRow: 1 });
-  if (!records.next() || records.problem !== null) return [...format.fields.map(() => ""), text];
-  const cells = format.fields.map((_, field) => records.cell(field));
+  const parts = records.next() && records.problem === null && partsOf(records, format.fields.length);
   // Two objects on one line are one bad record.
-  return records.next() ? [...cells.fill(""), text] : [...cells, ""];
+  if (!parts || records.next()) return { cells: [...format.fields.map(() => ""), text], bare: [] };
+  return { ...parts, cells: [...parts.cells, ""] };
 }
 
-function csvText({ delimiter, quote, backslash }: CsvFormat, cells: string[]): string {
+function csvText({ delimiter, quote, backslash }: CsvFormat, { cells, bare }: Parts): string {
   const escape = (cell: string): string =>
     backslash ? cell.replaceAll("\\", "\\\\").replaceAll(quote, `\\${quote}`) : cell.replaceAll(quote, quote + quote);
-  const needsQuotes = (cell: string): boolean =>
-    /^\s|\s$|[\r\n]/.test(cell) || cell.includes(delimiter) || cell.includes(quote);
-  const write = (cell: string): string => {
+  const write = (cell: string, field: number): string => {
     if (quote === "") return cell.replace(/[\r\n]+/g, " ");
-    return needsQuotes(cell) ? quote + escape(cell) + quote : cell;
+    return cell === "" || bare[field] ? cell : quote + escape(cell) + quote;
   };
   return cells.map(write).join(delimiter);
+}
+
+function jsonText(paths: string[], { cells, bare }: Parts): string | undefined {
+  const members = cells.flatMap((cell, field) => (cell === "" ? [] : `${JSON.stringify(paths[field])}:${bare[field] ? cell : JSON.stringify(cell)}`));
+  return members.length > 0 ? `{${members.join(",")}}` : undefined;
 }
 
 /**
@@ -64,13 +75,13 @@ function csvText({ delimiter, quote, backslash }: CsvFormat, cells: string[]): s
  * original back: filled up to the sheet's width, a record that was cut short would otherwise pass for a sound one.
  */
 export function mendedText(format: Format, original: string, mended: Cells): string {
-  const before = cellsOf(format, original);
+  const before = takeApart(format, original);
   // Spreadsheets and our own reader trim cells and change their line ends, which is no mending.
   const plain = (cell: string): string => cell.trim().replace(/\r\n?/g, "\n");
-  const cells = before.map((cell, field) => (plain(cell) === plain(mended[field]!) ? cell : mended[field]!));
-  if (cells.every((cell, field) => cell === before[field]) || cells.every((cell) => cell === "")) return original;
+  const cells = before.cells.map((cell, field) => (plain(cell) === plain(mended[field]!) ? cell : plain(mended[field]!)));
+  if (cells.every((cell, field) => cell === before.cells[field]) || cells.every((cell) => cell === "")) return original;
+  const bare = cells.map((cell, field) => before.bare[field] === true && /^-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?$/i.test(cell));
   const rest = cells.pop()!;
-  if (format.kind === "csv") return csvText(format, rest === "" ? cells : [...cells, rest]);
-  const members = format.fields.flatMap((path, field) => (cells[field] === "" ? [] : [[path, cells[field]]]));
-  return members.length > 0 ? JSON.stringify(Object.fromEntries(members)) : rest;
+  if (format.kind !== "csv") return jsonText(format.fields, { cells, bare }) ?? rest;
+  return csvText(format, { cells: rest === "" ? cells : [...cells, rest], bare });
 }

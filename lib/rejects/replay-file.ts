@@ -16,7 +16,7 @@ import { hasOpenQuote, mendedText } from "./record-cells";
 function replayFormat(format: Format, { padShortRows, escape }: ReadSettings): Format {
   if (format.kind !== "csv") return { ...format, kind: "jsonl", wrapper: undefined };
   const backslash = escape === undefined ? format.backslash : escape === "backslash";
-  return { ...format, sheet: true, skipFooter: 0, backslash, minCells: padShortRows ? 1 : format.minCells };
+  return { ...format, rowsByRecord: true, skipFooter: 0, backslash, minCells: padShortRows ? 1 : format.minCells };
 }
 
 /** A few rejects could not settle what their whole file did. */

@@ -3,7 +3,7 @@ import type { Format } from "@/lib/reading/types";
 import type { Services } from "@/lib/services";
 import { countOf, type Family, walkOpenRejects } from "@/lib/store/open-rejects";
 import { tooManyForSheet } from "./errors";
-import { cellsOf, LEADING, REST, sheetHeaders } from "./record-cells";
+import { LEADING, REST, sheetHeaders, takeApart } from "./record-cells";
 import { formatOf, selectFamilies, type Selection } from "./selection";
 
 const MAX_SHEET_ROWS = 1_048_575;
@@ -30,7 +30,7 @@ export async function rejectsSheet(
       const places = headers.map((header) => sheetHeaders(format).indexOf(header));
       for await (const batch of walkOpenRejects(services.store, family, selection, signal)) {
         for (const { row, reason, column, text } of batch) {
-          const cells = cellsOf(format, text);
+          const { cells } = takeApart(format, text);
           // A line without cells comes back as the original, where a shortened cell would come back shortened.
           const fits = cells.every((cell) => cell.length <= MAX_CELL_LENGTH);
           const why = fits ? reason : `${reason} (too long for a sheet)`;

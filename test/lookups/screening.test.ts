@@ -96,7 +96,7 @@ describe("lookups during an import", () => {
     expect([names, rows, keys]).toEqual([["mac", "state", "year", "student"], [["A", "on", "3", "007"]], ["007"]]);
     expect(rejects.map(({ text, reason }) => `${text}: ${reason}`)).toEqual([
       "B,on: left",
-      "C,on: the lookup's answer is no integer",
+      "C,on: the lookup's answer does not fit the column",
       "D,on: not found by the lookup",
       "E,off: disconnected",
       ",on: nothing to look up",

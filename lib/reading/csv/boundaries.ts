@@ -47,7 +47,7 @@ export class CsvBoundaries implements Boundaries {
         at = syntax.skipPadding(bytes, closing + 1);
         if (!final && at + syntax.delimiter.length > bytes.length) return NEED_MORE;
         if (closing === bytes.length || !syntax.endsCell(bytes, at)) return this.breakAt(bytes, opening, final);
-        if (!this.dialect.sheet) this.rows += syntax.lines;
+        if (!this.dialect.sheet && !this.dialect.rowsByRecord) this.rows += syntax.lines;
       } else at = syntax.cellEnd(bytes, view, at);
       if (at >= bytes.length || !syntax.isDelimiter(bytes, at)) return afterLineEnd(bytes, at, final);
     }

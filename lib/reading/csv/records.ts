@@ -91,7 +91,7 @@ export class CsvRecords extends Records {
           this.problem = "a quote is not closed at the end of its cell";
           return lineEnd(bytes, start);
         }
-        if (!this.format.sheet) this.nextRow += syntax.lines;
+        if (!this.format.sheet && !this.format.rowsByRecord) this.nextRow += syntax.lines;
         if (syntax.escaped && syntax.escape < 0) this.undouble(field, start + 1, closing);
         else this.setContent(field, bytes, start + 1, closing, 0);
         irregular ||= syntax.escaped && syntax.escape >= 0;

@@ -1,0 +1,14 @@
+import { fromFailure } from "@/lib/errors";
+import { isFinished } from "@/lib/jobs/job";
+import type { JobView } from "@/lib/jobs/job-view";
+import { api } from "./api";
+
+/** Resolves when a job has ended, and throws if it failed. The job goes on if the page is left. */
+export async function awaitJob<Result>(id: number, onProgress?: (job: JobView) => void): Promise<JobView<unknown, Result>> {
+  for (;;) {
+    const job = await api("GET /jobs/:id", { id, waitMs: 1000 });
+    if (job.error) throw fromFailure(job.error);
+    if (isFinished(job)) return job as JobView<unknown, Result>;
+    onProgress?.(job);
+  }
+}

@@ -1,0 +1,115 @@
+"use client";
+
+import { Columns3, Plus } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Checkbox } from "@/components/ui/checkbox";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Input, Select } from "@/components/ui/input";
+import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { type ColumnType, columnTypes } from "@/lib/columns/types";
+import type { ColumnDefinition, Definition } from "@/lib/datasets/definition";
+import { DefinitionForm } from "./definition-form";
+import { useDraft } from "./use-draft";
+
+interface ColumnRowProps {
+  definition: Definition;
+  column: ColumnDefinition;
+  /** Absent for one that is being added. */
+  stored?: ColumnDefinition;
+  hasRows: boolean;
+  onChange(change: Partial<ColumnDefinition>): void;
+}
+
+function ColumnRow({ definition, column, stored, hasRows, onChange }: ColumnRowProps): ReactNode {
+  const [t, types] = [useTranslations("datasets.columns"), useTranslations("common.types")];
+  const name = stored?.name ?? column.name;
+  const [isTime, isKey] = [definition.time === name, definition.key.includes(name)];
+  const isLookedUp = definition.lookups.some(({ add }) => Object.hasOwn(add, name));
+  const isFixed = hasRows && isTime;
+  return (
+    <Tr>
+      <Td className="min-w-44">
+        <Input required={stored !== undefined} aria-label={t("nameOf", { name })} disabled={column.ignore} value={column.name} onChange={({ target }) => onChange({ name: target.value })} />
+      </Td>
+      <Td className="min-w-40">
+        <Input
+          aria-label={t("fromOf", { name })}
+          disabled={isLookedUp || Array.isArray(column.from)}
+          placeholder={isLookedUp ? t("lookedUp") : name}
+          value={[column.from ?? []].flat().join(" + ")}
+          onChange={({ target }) => onChange({ from: target.value || undefined })}
+        />
+      </Td>
+      <Td>
+        <Select
+          aria-label={t("typeOf", { name })}
+          className="w-48"
+          disabled={column.ignore || isFixed}
+          value={column.guessed ? "" : (column.type ?? "")}
+          onChange={({ target }) => onChange(target.value ? { type: target.value as ColumnType, guessed: undefined } : { type: stored?.guessed ? stored.type : undefined, guessed: stored?.guessed })}
+        >
+          {(!stored?.type || stored.guessed || !hasRows) && <option value="">{stored?.guessed ? t("guessed", { type: types(stored.type!) }) : t("guess")}</option>}
+          {columnTypes.map((type) => (
+            <option key={type} value={type}>
+              {types(type)}
+            </option>
+          ))}
+        </Select>
+      </Td>
+      <Td className="min-w-44">
+        {(column.type === "date" || column.type === "timestamp") && (
+          <Input aria-label={t("formatOf", { name })} className="font-mono text-xs" placeholder={t("anyFormat")} value={column.format ?? ""} onChange={({ target }) => onChange({ format: target.value || undefined })} />
+        )}
+      </Td>
+      <Td className="whitespace-nowrap">
+        {isTime && <Badge tone="accent">{t("isTime")}</Badge>} {isKey && <Badge tone="accent">{t("isKey")}</Badge>}
+        {!isTime && !isKey && <Checkbox aria-label={t("leaveOutOf", { name })} checked={column.ignore ?? false} onCheckedChange={(on) => onChange({ ignore: on || undefined })} />}
+      </Td>
+    </Tr>
+  );
+}
+
+export function ColumnsEditor({ definition, hasRows }: { definition: Definition; hasRows: boolean }): ReactNode {
+  const t = useTranslations("datasets.columns");
+  const draft = useDraft(definition.columns);
+  const columns = (): ColumnDefinition[] =>
+    draft.value.flatMap((column, index) => {
+      const [name, stored] = [column.name.trim(), definition.columns[index]];
+      if (!stored || name === stored.name) return name ? { ...column, name } : [];
+      return { ...column, name, label: undefined, was: stored.name };
+    });
+  const add = (
+    <Button size="sm" onClick={() => draft.set([...draft.value, { name: "" }])}>
+      <Plus />
+      {t("add")}
+    </Button>
+  );
+  return (
+    <DefinitionForm dataset={definition.name} draft={draft} change={() => ({ columns: columns() })}>
+      <Card flush title={t("title")} description={t("description")} actions={add}>
+        {draft.value.length === 0 ? (
+          <EmptyState icon={<Columns3 />} title={t("empty")} description={t("emptyDescription")} />
+        ) : (
+          <Table label={t("title")}>
+            <thead>
+              <tr>
+                {(["name", "from", "type", "format", "leaveOut"] as const).map((heading) => (
+                  <Th key={heading}>{t(heading)}</Th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {draft.value.map((column, index) => (
+                <ColumnRow key={index} definition={definition} column={column} stored={definition.columns[index]} hasRows={hasRows} onChange={(change) => draft.set(draft.value.with(index, { ...column, ...change }))} />
+              ))}
+            </tbody>
+          </Table>
+        )}
+      </Card>
+    </DefinitionForm>
+  );
+}

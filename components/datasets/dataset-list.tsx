@@ -1,0 +1,121 @@
+"use client";
+
+import { Database, Plus } from "lucide-react";
+import { useTranslations } from "next-intl";
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { useApi, useApiMutation } from "@/components/api";
+import { exploreHref } from "@/components/explore/href";
+import { UploadButton } from "@/components/monitor/upload-button";
+import { useHasRole } from "@/components/shell/caller";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import { Count } from "@/components/ui/format";
+import { Input } from "@/components/ui/input";
+import { Loaded } from "@/components/ui/loaded";
+import { ErrorNotice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { Table, Td, Th, Tr } from "@/components/ui/table";
+import type { DatasetSummary } from "@/lib/datasets/describe";
+
+const datasetHref = (name: string): string => `/datasets/${encodeURIComponent(name)}`;
+
+function NewDataset(): ReactNode {
+  const t = useTranslations("datasets");
+  const router = useRouter();
+  const [name, setName] = useState("");
+  const create = useApiMutation("POST /datasets", { onSuccess: (stored) => router.push(`${datasetHref(stored.name)}?tab=settings`) });
+  const trigger = (
+    <Button>
+      <Plus />
+      {t("new")}
+    </Button>
+  );
+  return (
+    <Dialog title={t("new")} description={t("newDescription")} trigger={trigger}>
+      <Form onSubmit={() => create.mutate({ definition: { name: name.trim() }, onlyIfNew: true })}>
+        <Field label={t("name")} hint={t("nameHint")}>
+          <Input required value={name} onChange={({ target }) => setName(target.value)} />
+        </Field>
+        <ErrorNotice error={create.error} />
+        <DialogActions>
+          <Button type="submit" variant="primary" busy={create.isPending}>
+            {t("create")}
+          </Button>
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}
+
+function DatasetRow({ dataset: { name, rows, shards, time, zone, key } }: { dataset: DatasetSummary }): ReactNode {
+  const t = useTranslations("datasets");
+  return (
+    <Tr>
+      <Td>
+        <Link href={datasetHref(name)} prefetch={false} className="link font-medium">
+          {name}
+        </Link>
+      </Td>
+      <Td numeric>
+        <Count value={rows} />
+      </Td>
+      <Td numeric>
+        <Count value={shards} />
+      </Td>
+      <Td>
+        {time ?? "–"} {time && <span className="text-xs text-muted">{zone}</span>}
+      </Td>
+      <Td>{key.join(", ") || "–"}</Td>
+      <Td numeric>
+        <Link href={exploreHref(name)} prefetch={false} className="link">
+          {t("explore")}
+        </Link>
+      </Td>
+    </Tr>
+  );
+}
+
+export function DatasetList(): ReactNode {
+  const [t, common] = [useTranslations("datasets"), useTranslations("common")];
+  const query = useApi("GET /datasets");
+  return (
+    <>
+      <PageHeader title={t("title")} description={t("description")} actions={useHasRole("admin") && <NewDataset />} />
+      <Card flush>
+        <Loaded query={query}>
+          {({ datasets }) =>
+            datasets.length === 0 ? (
+              <EmptyState icon={<Database />} title={t("empty")} description={t("emptyDescription")}>
+                <UploadButton />
+              </EmptyState>
+            ) : (
+              <Table label={t("title")}>
+                <thead>
+                  <tr>
+                    <Th>{t("name")}</Th>
+                    <Th numeric>{t("rows")}</Th>
+                    <Th numeric>{t("shards")}</Th>
+                    <Th>{t("time")}</Th>
+                    <Th>{t("key")}</Th>
+                    <Th numeric>{common("actions")}</Th>
+                  </tr>
+                </thead>
+                <tbody>
+                  {datasets.map((dataset) => (
+                    <DatasetRow key={dataset.name} dataset={dataset} />
+                  ))}
+                </tbody>
+              </Table>
+            )
+          }
+        </Loaded>
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,98 @@
+"use client";
+
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useLocale, useTranslations } from "next-intl";
+import { type ReactNode, useState } from "react";
+import { api } from "@/components/api";
+import { awaitJob } from "@/components/await-job";
+import { useHasRole } from "@/components/shell/caller";
+import { Button } from "@/components/ui/button";
+import { Confirm } from "@/components/ui/confirm";
+import { Form } from "@/components/ui/form";
+import { ErrorNotice } from "@/components/ui/notice";
+import { Progress } from "@/components/ui/progress";
+import { useToast } from "@/components/ui/toast";
+import type { Definition } from "@/lib/datasets/definition";
+import { isMillraceError, type Wording } from "@/lib/errors";
+import type { JobView } from "@/lib/jobs/job-view";
+import type { Draft } from "./use-draft";
+
+interface DefinitionFormProps {
+  dataset: string;
+  draft: Pick<Draft<unknown>, "dirty" | "discard">;
+  /** The parts of the definition that this form edits, as they are to be. */
+  change(): Partial<Definition>;
+  children: ReactNode;
+}
+
+const effectsIn = (error: unknown): Wording[] | undefined => (isMillraceError(error) ? (error.details?.effects as Wording[] | undefined) : undefined);
+
+function JobProgress({ job }: { job: JobView }): ReactNode {
+  const t = useTranslations("datasets.save");
+  const { done = 0, total = 0 } = (job.progress ?? {}) as { done?: number; total?: number };
+  const label = t(job.state === "queued" ? "waiting" : "working");
+  return (
+    <div className="flex grow items-center gap-3 text-muted">
+      {label}
+      <Progress active label={label} value={total ? done / total : undefined} className="max-w-64 grow" />
+    </div>
+  );
+}
+
+/** Saves a part of a dataset's definition. If that would lose data, it says what, and asks first. */
+export function DefinitionForm({ dataset, draft, change, children }: DefinitionFormProps): ReactNode {
+  const [t, common] = [useTranslations("datasets.save"), useTranslations("common")];
+  const [locale, toast, queries, isAdmin] = [useLocale(), useToast(), useQueryClient(), useHasRole("admin")];
+  const [job, setJob] = useState<JobView>();
+  const [effects, setEffects] = useState<Wording[]>();
+  const save = useMutation({
+    async mutationFn(yes: boolean) {
+      // The other parts are read just now, so that what somebody else has saved meanwhile stays.
+      const definition = { ...(await api("GET /datasets/:dataset", { dataset })), ...change() };
+      const { job: id } = await api("POST /datasets", { definition, yes, wait: false });
+      if (id !== undefined) await awaitJob(id, setJob).finally(() => setJob(undefined));
+      await queries.invalidateQueries();
+    },
+    onError: (error) => setEffects(effectsIn(error)),
+    onSuccess() {
+      draft.discard();
+      toast.done(common("saved"));
+    },
+  });
+  return (
+    <>
+      <Form onSubmit={() => save.mutate(false)}>
+        <fieldset disabled={!isAdmin || save.isPending} className="flex min-w-0 flex-col gap-4">
+          {children}
+        </fieldset>
+        {!effectsIn(save.error) && draft.dirty && <ErrorNotice error={save.error} />}
+        {draft.dirty && (
+          <div className="sticky bottom-2 z-20 flex items-center justify-end gap-2 rounded-lg border bg-surface px-4 py-2 shadow-float">
+            {job ? <JobProgress job={job} /> : <span className="grow text-muted">{t("unsaved")}</span>}
+            <Button disabled={save.isPending} onClick={() => (draft.discard(), save.reset())}>
+              {t("discard")}
+            </Button>
+            <Button type="submit" variant="primary" busy={save.isPending}>
+              {common("save")}
+            </Button>
+          </div>
+        )}
+      </Form>
+      <Confirm
+        danger
+        open={effects !== undefined}
+        onOpenChange={() => setEffects(undefined)}
+        title={t("lossTitle")}
+        description={t("lossDescription")}
+        confirmLabel={t("lossConfirm")}
+        onConfirm={async () => save.mutate(true)}
+      >
+        <ul className="list-disc pl-5">
+          {effects?.map(({ en, zh }) => (
+            <li key={en}>{locale === "zh-CN" ? zh : en}</li>
+          ))}
+        </ul>
+      </Confirm>
+    </>
+  );
+}

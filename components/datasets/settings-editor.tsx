@@ -1,0 +1,56 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { Card } from "@/components/ui/card";
+import { Checkbox } from "@/components/ui/checkbox";
+import { Field } from "@/components/ui/field";
+import { Input, Select } from "@/components/ui/input";
+import { ReadingFields } from "@/components/upload/reading-settings";
+import type { Definition } from "@/lib/datasets/definition";
+import { DefinitionForm } from "./definition-form";
+import { useDraft } from "./use-draft";
+
+export function SettingsEditor({ definition, hasRows }: { definition: Definition; hasRows: boolean }): ReactNode {
+  const t = useTranslations("datasets.settings");
+  const { name, time, zone, key, onDuplicate, otherColumns, allowRepeats, read } = definition;
+  const draft = useDraft({ time, zone, key: key.join(", "), onDuplicate, otherColumns, allowRepeats, read });
+  const { value } = draft;
+  const set = (change: Partial<typeof value>): void => draft.set({ ...value, ...change });
+  const typedKey = value.key.split(/[,，]/).flatMap((part) => part.trim() || []);
+  const choice = <Setting extends "onDuplicate" | "otherColumns">(setting: Setting, options: Array<Definition[Setting]>): ReactNode => (
+    <Field label={t(setting)}>
+      <Select value={value[setting]} onChange={({ target }) => set({ [setting]: target.value })}>
+        {options.map((option) => (
+          <option key={option} value={option}>
+            {t(`choices.${option}`)}
+          </option>
+        ))}
+      </Select>
+    </Field>
+  );
+  return (
+    <DefinitionForm dataset={name} draft={draft} change={() => ({ ...value, key: hasRows ? key : typedKey })}>
+      <Card title={t("storing")} description={t(hasRows ? "fixed" : "open")}>
+        <div className="grid gap-4 sm:grid-cols-3">
+          <Field label={t("time")}>
+            <Input disabled={hasRows || value.time === null} placeholder={t(value.time === null ? "noTime" : "guessTime")} value={value.time ?? ""} onChange={({ target }) => set({ time: target.value || undefined })} />
+          </Field>
+          <Field label={t("zone")}>
+            <Input disabled={hasRows} placeholder="UTC" value={value.zone ?? ""} onChange={({ target }) => set({ zone: target.value.trim() || undefined })} />
+          </Field>
+          <Field label={t("key")}>
+            <Input disabled={hasRows} placeholder={t(hasRows ? "noKey" : "keyHint")} value={value.key} onChange={({ target }) => set({ key: target.value })} />
+          </Field>
+          {typedKey.length > 0 && choice("onDuplicate", ["replace", "skip"])}
+          {choice("otherColumns", ["add", "ignore", "fail"])}
+        </div>
+        {!hasRows && <Checkbox label={t("noTime")} checked={value.time === null} onCheckedChange={(on) => set({ time: on ? null : undefined })} />}
+        {typedKey.length === 0 && <Checkbox label={t("allowRepeats")} hint={t("allowRepeatsHint")} checked={value.allowRepeats} onCheckedChange={(on) => set({ allowRepeats: on })} />}
+      </Card>
+      <Card title={t("reading")} description={t("readingDescription")}>
+        <ReadingFields options={value.read} setOptions={(change) => set({ read: { ...value.read, ...change } })} />
+      </Card>
+    </DefinitionForm>
+  );
+}

@@ -1,0 +1,94 @@
+"use client";
+
+import type { UseQueryResult } from "@tanstack/react-query";
+import { Table2 } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { UploadButton } from "@/components/monitor/upload-button";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Field } from "@/components/ui/field";
+import { Bytes, Count } from "@/components/ui/format";
+import { Input } from "@/components/ui/input";
+import { Loaded } from "@/components/ui/loaded";
+import { Callout } from "@/components/ui/notice";
+import { Table, Td, Th, Tr } from "@/components/ui/table";
+import type { Definition } from "@/lib/datasets/definition";
+import { firstKeptMonth } from "@/lib/datasets/kept-months";
+import type { ShardView } from "@/lib/datasets/shard-list";
+import { DefinitionForm } from "./definition-form";
+import { useDraft } from "./use-draft";
+
+function ShardTable({ shards, going }: { shards: ShardView[]; going: ShardView[] }): ReactNode {
+  const t = useTranslations("datasets");
+  const most = Math.max(...shards.map(({ rows }) => rows));
+  return (
+    <Table label={t("shards")} frameClassName="max-h-[70vh]">
+      <thead>
+        <tr>
+          <Th>{t("table")}</Th>
+          <Th numeric>{t("rows")}</Th>
+          <Th>{t("share")}</Th>
+          <Th numeric>{t("size")}</Th>
+        </tr>
+      </thead>
+      <tbody>
+        {shards.map((shard) => (
+          <Tr key={shard.table}>
+            <Td className="whitespace-nowrap">
+              <span className="font-mono text-xs">{shard.table}</span> {going.includes(shard) && <Badge tone="danger">{t("retention.goes")}</Badge>}
+            </Td>
+            <Td numeric>
+              <Count value={shard.rows} />
+            </Td>
+            <Td className="w-2/5">
+              <div className="h-1.5 min-w-0.5 rounded-full bg-chart-1" style={{ width: `${(shard.rows / most) * 100}%` }} />
+            </Td>
+            <Td numeric className="text-muted">
+              {shard.bytes === null ? <span title={t("sizeUnknown")}>–</span> : <Bytes value={shard.bytes} />}
+            </Td>
+          </Tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+export function ShardsPanel({ definition, query }: { definition: Definition; query: UseQueryResult<{ shards: ShardView[] }> }): ReactNode {
+  const t = useTranslations("datasets");
+  const draft = useDraft(definition.retainMonths);
+  const months = draft.value;
+  const firstKept = months !== null && months >= 1 && months <= 1200 ? firstKeptMonth(months, definition.zone ?? "UTC") : "";
+  const going = query.data?.shards.filter(({ month }) => month < firstKept) ?? [];
+  const effect = { month: firstKept.replace("_", "-"), shards: going.length, rows: going.reduce((sum, { rows }) => sum + rows, 0) };
+  return (
+    <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_24rem]">
+      <Card flush title={t("shards")} description={t("shardsDescription", { name: definition.name })}>
+        <Loaded query={query}>
+          {({ shards }) =>
+            shards.length > 0 ? (
+              <ShardTable shards={shards} going={going} />
+            ) : (
+              <EmptyState icon={<Table2 />} title={t("noRows")}>
+                <UploadButton />
+              </EmptyState>
+            )
+          }
+        </Loaded>
+      </Card>
+      <DefinitionForm dataset={definition.name} draft={draft} change={() => ({ retainMonths: months })}>
+        <Card title={t("retention.title")}>
+          {definition.time === null ? (
+            <p className="text-muted">{t("retention.needsTime")}</p>
+          ) : (
+            <Field label={t("retention.label")} hint={t("retention.hint")}>
+              <Input type="number" min={1} max={1200} placeholder={t("retention.off")} value={months ?? ""} onChange={({ target }) => draft.set(target.value ? Number(target.value) : null)} />
+            </Field>
+          )}
+          {firstKept && <Callout tone={going.length > 0 ? "warn" : "neutral"}>{t("retention.effect", effect)}</Callout>}
+        </Card>
+      </DefinitionForm>
+    </div>
+  );
+}

@@ -1,0 +1,74 @@
+import type { Lookup, OriginSettings, Rule } from "@/lib/lookups/definition";
+
+export const ruleTests = ["in", "notIn", "below", "above", "empty", "notEmpty"] as const;
+
+/** A rule with one test, and its values one on a line. */
+export interface RuleDraft {
+  column: string;
+  test: (typeof ruleTests)[number];
+  values: string;
+  reason: string;
+}
+
+/** A rule sets a record aside when any of its tests holds, so it is the same as one rule for each. */
+export function draftsOfRule({ column, rejectIf, reason }: Rule): RuleDraft[] {
+  return Object.entries(rejectIf).map(([test, value]) =>
+    test === "empty"
+      ? { column, reason, test: value ? "empty" : "notEmpty", values: "" }
+      : { column, reason, test: test as RuleDraft["test"], values: [value].flat().map((each) => (each === "" ? '""' : each)).join("\n") },
+  );
+}
+
+const linesOf = (text: string): string[] => text.split("\n").flatMap((line) => line.trim() || []);
+
+export function ruleOfDraft({ column, test, values, reason }: RuleDraft): Rule {
+  const listed = linesOf(values).map((line) => (line === '""' ? "" : line));
+  const rejectIf = test === "empty" || test === "notEmpty" ? { empty: test === "empty" } : { [test]: test === "in" || test === "notIn" ? listed : values.trim() };
+  return { column: column.trim(), rejectIf, reason: reason.trim() };
+}
+
+export const numberSettings = ["concurrency", "requestsPerSecond", "timeoutSeconds", "maxReplyBytes"] as const;
+
+/** The text settings that each type of origin needs. */
+export const originFields = {
+  dataset: ["name", "key"],
+  mysql: ["url", "table", "key"],
+  redis: ["url", "hash"],
+  http: ["url"],
+} as const;
+
+export type OriginField = (typeof originFields)[keyof typeof originFields][number] | (typeof numberSettings)[number] | "headers" | "notFound";
+
+/** A lookup as its form holds it: all as text. */
+export interface LookupDraft extends Pick<Lookup, "match" | "when" | "onMissing"> {
+  type: OriginSettings["type"];
+  origin: Partial<Record<OriginField, string>>;
+  add: Array<[column: string, field: string]>;
+}
+
+export function draftOfLookup({ from: { type, ...settings }, add, ...lookup }: Lookup): LookupDraft {
+  const asText = (value: unknown): string =>
+    typeof value !== "object" || Array.isArray(value) ? String(value) : Object.entries(value!).map((header) => header.join(": ")).join("\n");
+  const origin = Object.fromEntries(Object.entries(settings).map(([setting, value]) => [setting, asText(value)]));
+  return { ...lookup, type, origin, add: Object.entries(add) };
+}
+
+function httpSettings({ headers = "", notFound = "", ...origin }: LookupDraft["origin"]): object {
+  const pairs = linesOf(headers).map((line) => /^([^:：]*)[:：]?(.*)$/.exec(line)!.slice(1).map((part) => part.trim()));
+  return {
+    ...Object.fromEntries(numberSettings.flatMap((setting) => (origin[setting] ? [[setting, Number(origin[setting])]] : []))),
+    headers: pairs.length > 0 ? Object.fromEntries(pairs) : undefined,
+    notFound: notFound.match(/\d+/g)?.map(Number),
+  };
+}
+
+export function lookupOfDraft({ match, when, onMissing, type, origin, add }: LookupDraft): Lookup {
+  const needed = Object.fromEntries(originFields[type].map((setting) => [setting, origin[setting]?.trim()]));
+  return {
+    match: match.trim(),
+    add: Object.fromEntries(add.map((pair) => pair.map((name) => name.trim()))),
+    onMissing: when === "after" ? "null" : onMissing,
+    when,
+    from: { type, ...needed, ...(type === "http" && httpSettings(origin)) } as OriginSettings,
+  };
+}

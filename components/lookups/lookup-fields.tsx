@@ -1,0 +1,137 @@
+"use client";
+
+import { Plus, X } from "lucide-react";
+import { useTranslations } from "next-intl";
+import { type ReactNode, useId } from "react";
+import { useApi } from "@/components/api";
+import { Button } from "@/components/ui/button";
+import { Field } from "@/components/ui/field";
+import { Input, Select, Textarea } from "@/components/ui/input";
+import { type LookupDraft, numberSettings, type OriginField, originFields } from "./drafts";
+
+const EXAMPLE_URLS = {
+  dataset: "",
+  mysql: "mysql://user:password@host:3306/database",
+  redis: "redis://:password@host:6379/0",
+  http: "https://host/ip/{value}",
+};
+const row = "grid gap-3 sm:grid-cols-2 lg:grid-cols-4";
+
+interface Props {
+  lookup: LookupDraft;
+  onChange(change: Partial<LookupDraft>): void;
+}
+
+export function Suggestions({ id, values }: { id: string; values: string[] }): ReactNode {
+  return (
+    <datalist id={id}>
+      {[...new Set(values)].map((value) => (
+        <option key={value}>{value}</option>
+      ))}
+    </datalist>
+  );
+}
+
+function HttpFields({ lookup: { origin }, onChange }: Props): ReactNode {
+  const t = useTranslations("lookups.origin");
+  const control = (setting: OriginField): { value: string; onChange(event: { target: { value: string } }): void } => ({
+    value: origin[setting] ?? "",
+    onChange: ({ target }) => onChange({ origin: { ...origin, [setting]: target.value } }),
+  });
+  return (
+    <details>
+      <summary className="cursor-pointer text-muted">{t("more")}</summary>
+      <div className={`mt-3 ${row}`}>
+        <Field label={t("headers")} hint={t("headersHint")} className="sm:col-span-2 lg:col-span-3">
+          <Textarea rows={2} spellCheck={false} autoComplete="off" className="font-mono text-xs" {...control("headers")} />
+        </Field>
+        <Field label={t("notFound")}>
+          <Input placeholder="404" {...control("notFound")} />
+        </Field>
+        {numberSettings.map((setting) => (
+          <Field key={setting} label={t(setting)}>
+            <Input type="number" min={0} step="any" placeholder={t(`defaults.${setting}`)} {...control(setting)} />
+          </Field>
+        ))}
+      </div>
+    </details>
+  );
+}
+
+function FilledColumns({ lookup: { add, type }, onChange, fieldList }: Props & { fieldList: string }): ReactNode {
+  const t = useTranslations("lookups.lookup");
+  return add.map(([column, field], index) => (
+    <div key={index} className={`${row} items-end`}>
+      <Field label={t("fill")}>
+        <Input required value={column} onChange={({ target }) => onChange({ add: add.with(index, [target.value, field]) })} />
+      </Field>
+      <Field label={t("field")}>
+        <Input required list={fieldList} placeholder={t(`fieldHint.${type}`)} value={field} onChange={({ target }) => onChange({ add: add.with(index, [column, target.value]) })} />
+      </Field>
+      <div className="flex gap-1">
+        {add.length > 1 && (
+          <Button variant="ghost" size="icon" aria-label={t("removeField", { column })} onClick={() => onChange({ add: add.toSpliced(index, 1) })}>
+            <X />
+          </Button>
+        )}
+        {index === add.length - 1 && (
+          <Button variant="ghost" onClick={() => onChange({ add: [...add, ["", ""]] })}>
+            <Plus />
+            {t("addField")}
+          </Button>
+        )}
+      </div>
+    </div>
+  ));
+}
+
+export function LookupFields({ lookup, columnList, onChange }: Props & { columnList: string }): ReactNode {
+  const t = useTranslations("lookups");
+  const { type, origin } = lookup;
+  const [datasetList, fieldList] = [useId(), useId()];
+  const datasets = useApi("GET /datasets").data?.datasets.map(({ name }) => name) ?? [];
+  const isKnown = type === "dataset" && datasets.includes(origin.name ?? "");
+  const fields = useApi("GET /datasets/:dataset", { dataset: origin.name ?? "" }, { enabled: isKnown }).data?.columns.map(({ name }) => name);
+  const choice = (setting: "type" | "when" | "onMissing", options: string[]): ReactNode => (
+    <Field label={t(`lookup.${setting}`)}>
+      <Select value={lookup[setting]} onChange={({ target }) => onChange({ [setting]: target.value })}>
+        {options.map((option) => (
+          <option key={option} value={option}>
+            {t(`lookup.choices.${option}`)}
+          </option>
+        ))}
+      </Select>
+    </Field>
+  );
+  return (
+    <div className="flex min-w-0 grow flex-col gap-3">
+      <div className={row}>
+        <Field label={t("lookup.match")}>
+          <Input required list={columnList} value={lookup.match} onChange={({ target }) => onChange({ match: target.value })} />
+        </Field>
+        {choice("type", Object.keys(originFields))}
+        {choice("when", ["import", "after"])}
+        {lookup.when === "import" && choice("onMissing", ["null", "reject"])}
+      </div>
+      <div className={row}>
+        {originFields[type].map((setting) => (
+          <Field key={setting} label={t(`origin.${setting}`)} hint={origin[setting]?.includes("***") && t("origin.secretKept")} className={setting === "url" ? "sm:col-span-2" : undefined}>
+            <Input
+              required
+              spellCheck={false}
+              autoComplete="off"
+              list={setting === "name" ? datasetList : setting === "key" ? fieldList : undefined}
+              placeholder={setting === "url" ? EXAMPLE_URLS[type] : undefined}
+              value={origin[setting] ?? ""}
+              onChange={({ target }) => onChange({ origin: { ...origin, [setting]: target.value } })}
+            />
+          </Field>
+        ))}
+      </div>
+      <FilledColumns lookup={lookup} onChange={onChange} fieldList={fieldList} />
+      {type === "http" && <HttpFields lookup={lookup} onChange={onChange} />}
+      <Suggestions id={datasetList} values={datasets} />
+      <Suggestions id={fieldList} values={type === "redis" ? ["value"] : (isKnown && fields) || []} />
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+"use client";
+
+import { useMutation } from "@tanstack/react-query";
+import { FlaskConical } from "lucide-react";
+import { useTranslations } from "next-intl";
+import { type ReactNode, useState } from "react";
+import { api } from "@/components/api";
+import { Reason, RecordText } from "@/components/rejects/reject-table";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { cn } from "@/components/ui/cn";
+import { Field } from "@/components/ui/field";
+import { Textarea } from "@/components/ui/input";
+import { ErrorNotice } from "@/components/ui/notice";
+import { Table, Td, Th, Tr } from "@/components/ui/table";
+import type { Definition } from "@/lib/datasets/definition";
+import type { Trial } from "@/lib/lookups/trial";
+
+function TrialTable({ trial: { columns, records } }: { trial: Trial }): ReactNode {
+  const t = useTranslations("lookups.trial");
+  return (
+    <Table label={t("result")} frameClassName="max-h-96 rounded-md border">
+      <thead>
+        <tr>
+          <Th>{t("outcome")}</Th>
+          {columns.map(({ name, filled }) => (
+            <Th key={name}>{filled ? t("filled", { name }) : name}</Th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {records.map((record) => (
+          <Tr key={record.row}>
+            <Td className="w-64">{"values" in record ? <Badge tone="ok">{t("kept")}</Badge> : <Reason reject={record} />}</Td>
+            {"values" in record ? (
+              columns.map(({ name, filled }, index) => (
+                <Td key={name} className={cn("font-mono text-xs", filled && "bg-accent-soft/50")}>
+                  {String(record.values[index] ?? "–")}
+                </Td>
+              ))
+            ) : (
+              <Td colSpan={columns.length} className="text-muted">
+                <RecordText text={record.text} />
+              </Td>
+            )}
+          </Tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+interface TrialCardProps {
+  dataset: string;
+  hasRows: boolean;
+  screening: Pick<Definition, "rules" | "lookups">;
+}
+
+export function TrialCard({ dataset, hasRows, screening }: TrialCardProps): ReactNode {
+  const t = useTranslations("lookups.trial");
+  const [sample, setSample] = useState("");
+  const input = { dataset, ...screening, sample: sample.trim() ? sample : undefined };
+  const trial = useMutation({ mutationFn: (given: typeof input) => api("POST /datasets/:dataset/trial", given) });
+  const isCurrent = JSON.stringify(trial.variables) === JSON.stringify(input);
+  const run = (
+    <Button size="sm" busy={trial.isPending} onClick={({ currentTarget }) => currentTarget.form!.reportValidity() && trial.mutate(input)}>
+      <FlaskConical />
+      {t("run")}
+    </Button>
+  );
+  const setAside = trial.data?.records.filter((record) => "reason" in record).length ?? 0;
+  return (
+    <Card title={t("title")} description={t("description")} actions={run}>
+      <Field label={t("sample")} hint={t(hasRows ? "sampleHint" : "sampleNeeded")}>
+        <Textarea rows={3} wrap="off" spellCheck={false} className="font-mono text-xs" value={sample} onChange={({ target }) => setSample(target.value)} />
+      </Field>
+      {isCurrent && <ErrorNotice error={trial.error} />}
+      {isCurrent && trial.data && (
+        <>
+          <p aria-live="polite">{t("summary", { kept: trial.data.records.length - setAside, setAside })}</p>
+          <TrialTable trial={trial.data} />
+        </>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,31 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import { type ReactNode, useState } from "react";
+import { useApi } from "@/components/api";
+import { Card } from "@/components/ui/card";
+import type { ImportView } from "@/lib/imports/import-view";
+import { RejectCard, type RejectView } from "./reject-card";
+import { RejectTable } from "./reject-table";
+
+const SIZE = 10;
+
+/** Nothing of a failed import is in, so its rejects only tell what went wrong. */
+function RejectsOfFailure({ id }: { id: number }): ReactNode {
+  const t = useTranslations("rejects");
+  const rejects = useApi("GET /imports/:id/rejects", { id, size: SIZE }).data?.rejects;
+  if (!rejects?.length) return null;
+  return (
+    <Card flush title={t("firstOfFailure")}>
+      <RejectTable rejects={rejects} />
+    </Card>
+  );
+}
+
+export function ImportRejects({ view: { id, dataset, state, counts } }: { view: ImportView }): ReactNode {
+  const t = useTranslations("rejects");
+  const [view, setView] = useState<RejectView>({ reason: null, column: null, page: 1 });
+  if (state === "failed") return <RejectsOfFailure id={id} />;
+  if (state !== "done" || counts.rejected === 0) return null;
+  return <RejectCard title={t("stillOut")} scope={{ dataset, import: id }} view={view} size={SIZE} onChange={(change) => setView({ ...view, ...change })} />;
+}

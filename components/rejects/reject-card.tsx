@@ -1,0 +1,124 @@
+"use client";
+
+import { keepPreviousData } from "@tanstack/react-query";
+import { CircleCheck, Download, FileUp, Repeat } from "lucide-react";
+import { useTranslations } from "next-intl";
+import { type ReactNode, useRef } from "react";
+import { useApi } from "@/components/api";
+import { FilterSelect } from "@/components/monitor/filter-select";
+import { useHasRole } from "@/components/shell/caller";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { useFormat } from "@/components/ui/format";
+import { Loaded } from "@/components/ui/loaded";
+import { Callout, ErrorNotice } from "@/components/ui/notice";
+import { Pagination } from "@/components/ui/pagination";
+import { urlOf } from "@/lib/api/client";
+import type { Tally } from "@/lib/rejects/list";
+import type { Selection } from "@/lib/rejects/selection";
+import { RejectTable, useReasonText } from "./reject-table";
+import { useReplay } from "./use-replay";
+
+export interface RejectView {
+  reason: string | null;
+  column: string | null;
+  page: number;
+}
+
+interface RejectCardProps {
+  scope: Omit<Selection, "reason" | "column">;
+  view: RejectView;
+  onChange(change: Partial<RejectView>): void;
+  size: number;
+  title?: string;
+}
+
+function Actions({ selection, replay }: { selection: Selection; replay: ReturnType<typeof useReplay> }): ReactNode {
+  const t = useTranslations("rejects");
+  const picker = useRef<HTMLInputElement>(null);
+  const mayReplay = useHasRole("operator");
+  const { isPending, variables: sheet, mutate } = replay;
+  return (
+    <div className="ml-auto flex flex-wrap gap-2">
+      <Button asChild>
+        <a href={urlOf("GET /datasets/:dataset/rejects/sheet", selection)} download>
+          <Download />
+          {t("download")}
+        </a>
+      </Button>
+      {mayReplay && (
+        <>
+          <input
+            ref={picker}
+            type="file"
+            hidden
+            onChange={({ target }) => {
+              if (target.files?.[0]) mutate(target.files[0]);
+              // Or the same file, mended once more, would be no change.
+              target.value = "";
+            }}
+          />
+          <Button busy={isPending && sheet !== undefined} disabled={isPending} onClick={() => picker.current?.click()}>
+            <FileUp />
+            {t("sendBack")}
+          </Button>
+          <Button variant="primary" title={t("replayHint")} busy={isPending && !sheet} disabled={isPending} onClick={() => mutate(undefined)}>
+            <Repeat />
+            {t("replay")}
+          </Button>
+        </>
+      )}
+    </div>
+  );
+}
+
+/** Open rejects, with their filters and the two ways to bring them in. */
+export function RejectCard({ scope, view, onChange, size, title }: RejectCardProps): ReactNode {
+  const t = useTranslations("rejects");
+  const [format, reasonText] = [useFormat(), useReasonText()];
+  const selection = { ...scope, reason: view.reason ?? undefined, column: view.column ?? undefined };
+  const query = useApi("GET /datasets/:dataset/rejects", { ...selection, page: view.page, size }, { placeholderData: keepPreviousData });
+  const replay = useReplay(selection);
+  const { total = 0, reasons = [], columns = [] } = query.data ?? {};
+  const narrowed = Boolean(view.reason ?? view.column);
+  const filter = (by: "reason" | "column", tallies: Tally[], nameOf: (value: string) => string): ReactNode => (
+    <FilterSelect
+      label={t(by)}
+      all={t(`all.${by}`)}
+      value={view[by]}
+      options={tallies.map(({ value }) => value)}
+      nameOf={(option) => `${nameOf(option)} (${format.count(tallies.find(({ value }) => value === option)?.count ?? 0)})`}
+      onChange={(value) => onChange({ [by]: value, page: 1 })}
+    />
+  );
+  const pages = total > 0 && <Pagination page={view.page} size={size} total={total} onPageChange={(page) => onChange({ page })} />;
+  return (
+    <Card flush title={title} footer={pages}>
+      {(total > 0 || narrowed) && (
+        <div className="flex flex-wrap gap-2 border-b px-4 py-2">
+          {filter("reason", reasons, reasonText)}
+          {filter("column", columns, String)}
+          {total > 0 && <Actions selection={selection} replay={replay} />}
+        </div>
+      )}
+      <ErrorNotice error={replay.error} className="m-4" />
+      <div aria-live="polite">
+        {replay.data && (
+          <Callout tone={replay.data.loaded > 0 ? "ok" : "warn"} className="m-4">
+            {t(replay.data.loaded > 0 ? "replayed" : "nothingReplayed", { ...replay.data })}
+          </Callout>
+        )}
+      </div>
+      <Loaded query={query}>
+        {({ rejects }) =>
+          total === 0 ? (
+            <EmptyState icon={<CircleCheck />} title={t(narrowed || scope.from || scope.to ? "noMatch" : "none")} description={t("about")} />
+          ) : (
+            <RejectTable rejects={rejects} withImport={scope.import === undefined} />
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,83 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Count, Time } from "@/components/ui/format";
+import { Table, Td, Th, Tr } from "@/components/ui/table";
+import type { Reject } from "@/lib/conversion/types";
+import type { ListedReject } from "@/lib/rejects/list";
+
+const SHOWN_LENGTH = 160;
+
+/** A rule's reason is its author's. Millrace's own are stored in English, and have words in each language. */
+export function useReasonText(): (reason: string) => string {
+  const t = useTranslations("rejects.reasons");
+  return (reason) => (/^[\w ']+$/.test(reason) && Object.hasOwn(t.raw("known") as object, reason) ? t(`known.${reason}`) : reason);
+}
+
+export function Reason({ reject: { cause, reason, column } }: { reject: Omit<Reject, "row" | "text"> }): ReactNode {
+  const reasonText = useReasonText();
+  return (
+    <>
+      <Badge tone={cause === "unreadable" ? "warn" : "neutral"} className="h-auto min-h-5 whitespace-normal">
+        {cause === "rule" ? reason : reasonText(reason)}
+      </Badge>
+      {column !== null && <span className="ml-1.5 font-mono text-xs wrap-anywhere text-muted">{column}</span>}
+    </>
+  );
+}
+
+export function RecordText({ text }: { text: string }): ReactNode {
+  const look = "font-mono text-xs wrap-anywhere";
+  if (text.length <= SHOWN_LENGTH) return <p className={`${look} whitespace-pre-wrap`}>{text}</p>;
+  return (
+    <details className={`group ${look}`}>
+      <summary className="cursor-pointer">
+        {text.slice(0, SHOWN_LENGTH / 4)}
+        <span className="group-open:hidden">{text.slice(SHOWN_LENGTH / 4, SHOWN_LENGTH)}</span>…
+      </summary>
+      <p className="mt-1 max-h-80 overflow-y-auto whitespace-pre-wrap">{text}</p>
+    </details>
+  );
+}
+
+export function RejectTable({ rejects, withImport }: { rejects: Array<Reject & Partial<ListedReject>>; withImport?: boolean }): ReactNode {
+  const t = useTranslations("rejects");
+  return (
+    <Table label={t("title")}>
+      <thead>
+        <tr>
+          {withImport && <Th>{t("import")}</Th>}
+          <Th numeric>{t("row")}</Th>
+          <Th>{t("reason")}</Th>
+          <Th>{t("record")}</Th>
+        </tr>
+      </thead>
+      <tbody>
+        {rejects.map((reject) => (
+          <Tr key={`${reject.import} ${reject.row}`} className="align-top">
+            {withImport && (
+              <Td className="max-w-48">
+                <Link href={`/imports/${reject.import}`} prefetch={false} className="link block truncate">
+                  {reject.file}
+                </Link>
+                <Time value={reject.importedAt!} className="text-xs whitespace-nowrap text-muted" />
+              </Td>
+            )}
+            <Td numeric>
+              <Count value={reject.row} />
+            </Td>
+            <Td className="min-w-44">
+              <Reason reject={reject} />
+            </Td>
+            <Td className="w-3/5 min-w-64">
+              <RecordText text={reject.text} />
+            </Td>
+          </Tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}

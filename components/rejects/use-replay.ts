@@ -1,0 +1,31 @@
+import { useMutation, type UseMutationResult, useQueryClient } from "@tanstack/react-query";
+import { api } from "@/components/api";
+import { awaitJob } from "@/components/await-job";
+import type { ImportResult } from "@/lib/imports/types";
+import type { Selection } from "@/lib/rejects/selection";
+
+export interface Replayed {
+  /** Records that are no rejects any more, and records that were set aside again. */
+  loaded: number;
+  rejected: number;
+}
+
+/** Replays a selection's rejects as they are or, given a mended sheet, that sheet. */
+export function useReplay(selection: Selection): UseMutationResult<Replayed, Error, File | undefined> {
+  const queries = useQueryClient();
+  return useMutation({
+    async mutationFn(sheet) {
+      const { imports } = await (sheet
+        ? api("POST /datasets/:dataset/rejects/sheet", { dataset: selection.dataset, import: selection.import, file: sheet.name }, { body: sheet })
+        : api("POST /datasets/:dataset/rejects/replay", selection));
+      const sums = { loaded: 0, rejected: 0 };
+      for (const { id } of imports) {
+        const { read = 0, rejected = 0 } = (await awaitJob<ImportResult>(id)).result?.counts ?? {};
+        sums.loaded += read - rejected;
+        sums.rejected += rejected;
+      }
+      return sums;
+    },
+    onSettled: () => queries.invalidateQueries(),
+  });
+}
