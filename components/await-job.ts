@@ -4,7 +4,10 @@ import type { JobView } from "@/lib/jobs/job-view";
 import { api } from "./api";
 
 /** Resolves when a job has ended, and throws if it failed. The job goes on if the page is left. */
-export async function awaitJob<Result>(id: number, onProgress?: (job: JobView) => void): Promise<JobView<unknown, Result>> {
+export async function awaitJob<Result>(
+  id: number,
+  onProgress?: (job: JobView) => void,
+): Promise<JobView<unknown, Result>> {
   for (;;) {
     const job = await api("GET /jobs/:id", { id, waitMs: 1000 });
     if (job.error) throw fromFailure(job.error);

@@ -33,7 +33,13 @@ function ColumnRow({ definition, column, stored, hasRows, onChange }: ColumnRowP
   return (
     <Tr>
       <Td className="min-w-44">
-        <Input required={stored !== undefined} aria-label={t("nameOf", { name })} disabled={column.ignore} value={column.name} onChange={({ target }) => onChange({ name: target.value })} />
+        <Input
+          required={stored !== undefined}
+          aria-label={t("nameOf", { name })}
+          disabled={column.ignore}
+          value={column.name}
+          onChange={({ target }) => onChange({ name: target.value })}
+        />
       </Td>
       <Td className="min-w-40">
         <Input
@@ -50,9 +56,17 @@ function ColumnRow({ definition, column, stored, hasRows, onChange }: ColumnRowP
           className="w-48"
           disabled={column.ignore || isFixed}
           value={column.guessed ? "" : (column.type ?? "")}
-          onChange={({ target }) => onChange(target.value ? { type: target.value as ColumnType, guessed: undefined } : { type: stored?.guessed ? stored.type : undefined, guessed: stored?.guessed })}
+          onChange={({ target }) =>
+            onChange(
+              target.value
+                ? { type: target.value as ColumnType, guessed: undefined }
+                : { type: stored?.guessed ? stored.type : undefined, guessed: stored?.guessed },
+            )
+          }
         >
-          {(!stored?.type || stored.guessed || !hasRows) && <option value="">{stored?.guessed ? t("guessed", { type: types(stored.type!) }) : t("guess")}</option>}
+          {(!stored?.type || stored.guessed || !hasRows) && (
+            <option value="">{stored?.guessed ? t("guessed", { type: types(stored.type!) }) : t("guess")}</option>
+          )}
           {columnTypes.map((type) => (
             <option key={type} value={type}>
               {types(type)}
@@ -62,12 +76,24 @@ function ColumnRow({ definition, column, stored, hasRows, onChange }: ColumnRowP
       </Td>
       <Td className="min-w-44">
         {(column.type === "date" || column.type === "timestamp") && (
-          <Input aria-label={t("formatOf", { name })} className="font-mono text-xs" placeholder={t("anyFormat")} value={column.format ?? ""} onChange={({ target }) => onChange({ format: target.value || undefined })} />
+          <Input
+            aria-label={t("formatOf", { name })}
+            className="font-mono text-xs"
+            placeholder={t("anyFormat")}
+            value={column.format ?? ""}
+            onChange={({ target }) => onChange({ format: target.value || undefined })}
+          />
         )}
       </Td>
       <Td className="whitespace-nowrap">
         {isTime && <Badge tone="accent">{t("isTime")}</Badge>} {isKey && <Badge tone="accent">{t("isKey")}</Badge>}
-        {!isTime && !isKey && <Checkbox aria-label={t("leaveOutOf", { name })} checked={column.ignore ?? false} onCheckedChange={(on) => onChange({ ignore: on || undefined })} />}
+        {!isTime && !isKey && (
+          <Checkbox
+            aria-label={t("leaveOutOf", { name })}
+            checked={column.ignore ?? false}
+            onCheckedChange={(on) => onChange({ ignore: on || undefined })}
+          />
+        )}
       </Td>
     </Tr>
   );
@@ -104,7 +130,14 @@ export function ColumnsEditor({ definition, hasRows }: { definition: Definition;
             </thead>
             <tbody>
               {draft.value.map((column, index) => (
-                <ColumnRow key={index} definition={definition} column={column} stored={definition.columns[index]} hasRows={hasRows} onChange={(change) => draft.set(draft.value.with(index, { ...column, ...change }))} />
+                <ColumnRow
+                  key={index}
+                  definition={definition}
+                  column={column}
+                  stored={definition.columns[index]}
+                  hasRows={hasRows}
+                  onChange={(change) => draft.set(draft.value.with(index, { ...column, ...change }))}
+                />
               ))}
             </tbody>
           </Table>

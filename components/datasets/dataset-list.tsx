@@ -29,7 +29,9 @@ function NewDataset(): ReactNode {
   const t = useTranslations("datasets");
   const router = useRouter();
   const [name, setName] = useState("");
-  const create = useApiMutation("POST /datasets", { onSuccess: (stored) => router.push(`${datasetHref(stored.name)}?tab=settings`) });
+  const create = useApiMutation("POST /datasets", {
+    onSuccess: (stored) => router.push(`${datasetHref(stored.name)}?tab=settings`),
+  });
   const trigger = (
     <Button>
       <Plus />

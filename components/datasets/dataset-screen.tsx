@@ -42,7 +42,15 @@ function DropButton({ name, rows }: { name: string; rows: number }): ReactNode {
     </Button>
   );
   return (
-    <Confirm danger trigger={trigger} title={t("title", { name })} description={t("description", { rows })} confirmLabel={t("confirm")} disabled={typed.trim() !== name} onConfirm={drop}>
+    <Confirm
+      danger
+      trigger={trigger}
+      title={t("title", { name })}
+      description={t("description", { rows })}
+      confirmLabel={t("confirm")}
+      disabled={typed.trim() !== name}
+      onConfirm={drop}
+    >
       <Field label={t("typeName", { name })}>
         <Input value={typed} autoComplete="off" onChange={({ target }) => setTyped(target.value)} />
       </Field>
@@ -86,8 +94,18 @@ export function DatasetScreen({ initial }: { initial: Definition }): ReactNode {
   );
   return (
     <>
-      <PageHeader title={name} back={{ href: "/datasets", label: t("title") }} description={t("summary", { rows, columns: definition.columns.filter(({ ignore }) => !ignore).length })} actions={actions} />
-      <Tabs label={name} tabs={tabs.map((value) => ({ value, label: t(`tabs.${value}`) }))} value={tab} onChange={setTab}>
+      <PageHeader
+        title={name}
+        back={{ href: "/datasets", label: t("title") }}
+        description={t("summary", { rows, columns: definition.columns.filter(({ ignore }) => !ignore).length })}
+        actions={actions}
+      />
+      <Tabs
+        label={name}
+        tabs={tabs.map((value) => ({ value, label: t(`tabs.${value}`) }))}
+        value={tab}
+        onChange={(next: typeof tab) => setTab(next)}
+      >
         {/* All stay mounted, so that looking at another tab loses no edit. */}
         {tabs.map((each) => (
           <div key={each} hidden={each !== tab}>

@@ -25,7 +25,8 @@ interface DefinitionFormProps {
   children: ReactNode;
 }
 
-const effectsIn = (error: unknown): Wording[] | undefined => (isMillraceError(error) ? (error.details?.effects as Wording[] | undefined) : undefined);
+const effectsIn = (error: unknown): Wording[] | undefined =>
+  isMillraceError(error) ? (error.details?.effects as Wording[] | undefined) : undefined;
 
 function JobProgress({ job }: { job: JobView }): ReactNode {
   const t = useTranslations("datasets.save");

@@ -18,7 +18,7 @@ export function SettingsEditor({ definition, hasRows }: { definition: Definition
   const { value } = draft;
   const set = (change: Partial<typeof value>): void => draft.set({ ...value, ...change });
   const typedKey = value.key.split(/[,，]/).flatMap((part) => part.trim() || []);
-  const choice = <Setting extends "onDuplicate" | "otherColumns">(setting: Setting, options: Array<Definition[Setting]>): ReactNode => (
+  const choice = (setting: "onDuplicate" | "otherColumns", options: string[]): ReactNode => (
     <Field label={t(setting)}>
       <Select value={value[setting]} onChange={({ target }) => set({ [setting]: target.value })}>
         {options.map((option) => (
@@ -34,19 +34,47 @@ export function SettingsEditor({ definition, hasRows }: { definition: Definition
       <Card title={t("storing")} description={t(hasRows ? "fixed" : "open")}>
         <div className="grid gap-4 sm:grid-cols-3">
           <Field label={t("time")}>
-            <Input disabled={hasRows || value.time === null} placeholder={t(value.time === null ? "noTime" : "guessTime")} value={value.time ?? ""} onChange={({ target }) => set({ time: target.value || undefined })} />
+            <Input
+              disabled={hasRows || value.time === null}
+              placeholder={t(value.time === null ? "noTime" : "guessTime")}
+              value={value.time ?? ""}
+              onChange={({ target }) => set({ time: target.value || undefined })}
+            />
           </Field>
           <Field label={t("zone")}>
-            <Input disabled={hasRows} placeholder="UTC" value={value.zone ?? ""} onChange={({ target }) => set({ zone: target.value.trim() || undefined })} />
+            <Input
+              disabled={hasRows}
+              placeholder="UTC"
+              value={value.zone ?? ""}
+              onChange={({ target }) => set({ zone: target.value.trim() || undefined })}
+            />
           </Field>
           <Field label={t("key")}>
-            <Input disabled={hasRows} placeholder={t(hasRows ? "noKey" : "keyHint")} value={value.key} onChange={({ target }) => set({ key: target.value })} />
+            <Input
+              disabled={hasRows}
+              placeholder={t(hasRows ? "noKey" : "keyHint")}
+              value={value.key}
+              onChange={({ target }) => set({ key: target.value })}
+            />
           </Field>
           {typedKey.length > 0 && choice("onDuplicate", ["replace", "skip"])}
           {choice("otherColumns", ["add", "ignore", "fail"])}
         </div>
-        {!hasRows && <Checkbox label={t("noTime")} checked={value.time === null} onCheckedChange={(on) => set({ time: on ? null : undefined })} />}
-        {typedKey.length === 0 && <Checkbox label={t("allowRepeats")} hint={t("allowRepeatsHint")} checked={value.allowRepeats} onCheckedChange={(on) => set({ allowRepeats: on })} />}
+        {!hasRows && (
+          <Checkbox
+            label={t("noTime")}
+            checked={value.time === null}
+            onCheckedChange={(on) => set({ time: on ? null : undefined })}
+          />
+        )}
+        {typedKey.length === 0 && (
+          <Checkbox
+            label={t("allowRepeats")}
+            hint={t("allowRepeatsHint")}
+            checked={value.allowRepeats}
+            onCheckedChange={(on) => set({ allowRepeats: on })}
+          />
+        )}
       </Card>
       <Card title={t("reading")} description={t("readingDescription")}>
         <ReadingFields options={value.read} setOptions={(change) => set({ read: { ...value.read, ...change } })} />

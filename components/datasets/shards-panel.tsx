@@ -37,13 +37,17 @@ function ShardTable({ shards, going }: { shards: ShardView[]; going: ShardView[]
         {shards.map((shard) => (
           <Tr key={shard.table}>
             <Td className="whitespace-nowrap">
-              <span className="font-mono text-xs">{shard.table}</span> {going.includes(shard) && <Badge tone="danger">{t("retention.goes")}</Badge>}
+              <span className="font-mono text-xs">{shard.table}</span>{" "}
+              {going.includes(shard) && <Badge tone="danger">{t("retention.goes")}</Badge>}
             </Td>
             <Td numeric>
               <Count value={shard.rows} />
             </Td>
             <Td className="w-2/5">
-              <div className="h-1.5 min-w-0.5 rounded-full bg-chart-1" style={{ width: `${(shard.rows / most) * 100}%` }} />
+              <div
+                className="h-1.5 min-w-0.5 rounded-full bg-chart-1"
+                style={{ width: `${(shard.rows / most) * 100}%` }}
+              />
             </Td>
             <Td numeric className="text-muted">
               {shard.bytes === null ? <span title={t("sizeUnknown")}>–</span> : <Bytes value={shard.bytes} />}
@@ -55,13 +59,24 @@ function ShardTable({ shards, going }: { shards: ShardView[]; going: ShardView[]
   );
 }
 
-export function ShardsPanel({ definition, query }: { definition: Definition; query: UseQueryResult<{ shards: ShardView[] }> }): ReactNode {
+export function ShardsPanel({
+  definition,
+  query,
+}: {
+  definition: Definition;
+  query: UseQueryResult<{ shards: ShardView[] }>;
+}): ReactNode {
   const t = useTranslations("datasets");
   const draft = useDraft(definition.retainMonths);
   const months = draft.value;
-  const firstKept = months !== null && months >= 1 && months <= 1200 ? firstKeptMonth(months, definition.zone ?? "UTC") : "";
+  const firstKept =
+    months !== null && months >= 1 && months <= 1200 ? firstKeptMonth(months, definition.zone ?? "UTC") : "";
   const going = query.data?.shards.filter(({ month }) => month < firstKept) ?? [];
-  const effect = { month: firstKept.replace("_", "-"), shards: going.length, rows: going.reduce((sum, { rows }) => sum + rows, 0) };
+  const effect = {
+    month: firstKept.replace("_", "-"),
+    shards: going.length,
+    rows: going.reduce((sum, { rows }) => sum + rows, 0),
+  };
   return (
     <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_24rem]">
       <Card flush title={t("shards")} description={t("shardsDescription", { name: definition.name })}>
@@ -83,7 +98,14 @@ export function ShardsPanel({ definition, query }: { definition: Definition; que
             <p className="text-muted">{t("retention.needsTime")}</p>
           ) : (
             <Field label={t("retention.label")} hint={t("retention.hint")}>
-              <Input type="number" min={1} max={1200} placeholder={t("retention.off")} value={months ?? ""} onChange={({ target }) => draft.set(target.value ? Number(target.value) : null)} />
+              <Input
+                type="number"
+                min={1}
+                max={1200}
+                placeholder={t("retention.off")}
+                value={months ?? ""}
+                onChange={({ target }) => draft.set(target.value ? Number(target.value) : null)}
+              />
             </Field>
           )}
           {firstKept && <Callout tone={going.length > 0 ? "warn" : "neutral"}>{t("retention.effect", effect)}</Callout>}

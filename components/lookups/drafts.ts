@@ -15,7 +15,15 @@ export function draftsOfRule({ column, rejectIf, reason }: Rule): RuleDraft[] {
   return Object.entries(rejectIf).map(([test, value]) =>
     test === "empty"
       ? { column, reason, test: value ? "empty" : "notEmpty", values: "" }
-      : { column, reason, test: test as RuleDraft["test"], values: [value].flat().map((each) => (each === "" ? '""' : each)).join("\n") },
+      : {
+          column,
+          reason,
+          test: test as RuleDraft["test"],
+          values: [value]
+            .flat()
+            .map((each) => (each === "" ? '""' : each))
+            .join("\n"),
+        },
   );
 }
 
@@ -23,7 +31,10 @@ const linesOf = (text: string): string[] => text.split("\n").flatMap((line) => l
 
 export function ruleOfDraft({ column, test, values, reason }: RuleDraft): Rule {
   const listed = linesOf(values).map((line) => (line === '""' ? "" : line));
-  const rejectIf = test === "empty" || test === "notEmpty" ? { empty: test === "empty" } : { [test]: test === "in" || test === "notIn" ? listed : values.trim() };
+  const rejectIf =
+    test === "empty" || test === "notEmpty"
+      ? { empty: test === "empty" }
+      : { [test]: test === "in" || test === "notIn" ? listed : values.trim() };
   return { column: column.trim(), rejectIf, reason: reason.trim() };
 }
 
@@ -37,7 +48,8 @@ export const originFields = {
   http: ["url"],
 } as const;
 
-export type OriginField = (typeof originFields)[keyof typeof originFields][number] | (typeof numberSettings)[number] | "headers" | "notFound";
+export type OriginField =
+  (typeof originFields)[keyof typeof originFields][number] | (typeof numberSettings)[number] | "headers" | "notFound";
 
 /** A lookup as its form holds it: all as text. */
 export interface LookupDraft extends Pick<Lookup, "match" | "when" | "onMissing"> {
@@ -48,15 +60,26 @@ export interface LookupDraft extends Pick<Lookup, "match" | "when" | "onMissing"
 
 export function draftOfLookup({ from: { type, ...settings }, add, ...lookup }: Lookup): LookupDraft {
   const asText = (value: unknown): string =>
-    typeof value !== "object" || Array.isArray(value) ? String(value) : Object.entries(value!).map((header) => header.join(": ")).join("\n");
+    typeof value !== "object" || Array.isArray(value)
+      ? String(value)
+      : Object.entries(value!)
+          .map((header) => header.join(": "))
+          .join("\n");
   const origin = Object.fromEntries(Object.entries(settings).map(([setting, value]) => [setting, asText(value)]));
   return { ...lookup, type, origin, add: Object.entries(add) };
 }
 
 function httpSettings({ headers = "", notFound = "", ...origin }: LookupDraft["origin"]): object {
-  const pairs = linesOf(headers).map((line) => /^([^:：]*)[:：]?(.*)$/.exec(line)!.slice(1).map((part) => part.trim()));
+  const pairs = linesOf(headers).map((line) =>
+    /^([^:：]*)[:：]?(.*)$/
+      .exec(line)!
+      .slice(1)
+      .map((part) => part.trim()),
+  );
   return {
-    ...Object.fromEntries(numberSettings.flatMap((setting) => (origin[setting] ? [[setting, Number(origin[setting])]] : []))),
+    ...Object.fromEntries(
+      numberSettings.flatMap((setting) => (origin[setting] ? [[setting, Number(origin[setting])]] : [])),
+    ),
     headers: pairs.length > 0 ? Object.fromEntries(pairs) : undefined,
     notFound: notFound.match(/\d+/g)?.map(Number),
   };

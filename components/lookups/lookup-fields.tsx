@@ -43,7 +43,13 @@ function HttpFields({ lookup: { origin }, onChange }: Props): ReactNode {
       <summary className="cursor-pointer text-muted">{t("more")}</summary>
       <div className={`mt-3 ${row}`}>
         <Field label={t("headers")} hint={t("headersHint")} className="sm:col-span-2 lg:col-span-3">
-          <Textarea rows={2} spellCheck={false} autoComplete="off" className="font-mono text-xs" {...control("headers")} />
+          <Textarea
+            rows={2}
+            spellCheck={false}
+            autoComplete="off"
+            className="font-mono text-xs"
+            {...control("headers")}
+          />
         </Field>
         <Field label={t("notFound")}>
           <Input placeholder="404" {...control("notFound")} />
@@ -63,14 +69,29 @@ function FilledColumns({ lookup: { add, type }, onChange, fieldList }: Props & {
   return add.map(([column, field], index) => (
     <div key={index} className={`${row} items-end`}>
       <Field label={t("fill")}>
-        <Input required value={column} onChange={({ target }) => onChange({ add: add.with(index, [target.value, field]) })} />
+        <Input
+          required
+          value={column}
+          onChange={({ target }) => onChange({ add: add.with(index, [target.value, field]) })}
+        />
       </Field>
       <Field label={t("field")}>
-        <Input required list={fieldList} placeholder={t(`fieldHint.${type}`)} value={field} onChange={({ target }) => onChange({ add: add.with(index, [column, target.value]) })} />
+        <Input
+          required
+          list={fieldList}
+          placeholder={t(`fieldHint.${type}`)}
+          value={field}
+          onChange={({ target }) => onChange({ add: add.with(index, [column, target.value]) })}
+        />
       </Field>
       <div className="flex gap-1">
         {add.length > 1 && (
-          <Button variant="ghost" size="icon" aria-label={t("removeField", { column })} onClick={() => onChange({ add: add.toSpliced(index, 1) })}>
+          <Button
+            variant="ghost"
+            size="icon"
+            aria-label={t("removeField", { column })}
+            onClick={() => onChange({ add: add.toSpliced(index, 1) })}
+          >
             <X />
           </Button>
         )}
@@ -91,7 +112,11 @@ export function LookupFields({ lookup, columnList, onChange }: Props & { columnL
   const [datasetList, fieldList] = [useId(), useId()];
   const datasets = useApi("GET /datasets").data?.datasets.map(({ name }) => name) ?? [];
   const isKnown = type === "dataset" && datasets.includes(origin.name ?? "");
-  const fields = useApi("GET /datasets/:dataset", { dataset: origin.name ?? "" }, { enabled: isKnown }).data?.columns.map(({ name }) => name);
+  const fields = useApi(
+    "GET /datasets/:dataset",
+    { dataset: origin.name ?? "" },
+    { enabled: isKnown },
+  ).data?.columns.map(({ name }) => name);
   const choice = (setting: "type" | "when" | "onMissing", options: string[]): ReactNode => (
     <Field label={t(`lookup.${setting}`)}>
       <Select value={lookup[setting]} onChange={({ target }) => onChange({ [setting]: target.value })}>
@@ -107,7 +132,12 @@ export function LookupFields({ lookup, columnList, onChange }: Props & { columnL
     <div className="flex min-w-0 grow flex-col gap-3">
       <div className={row}>
         <Field label={t("lookup.match")}>
-          <Input required list={columnList} value={lookup.match} onChange={({ target }) => onChange({ match: target.value })} />
+          <Input
+            required
+            list={columnList}
+            value={lookup.match}
+            onChange={({ target }) => onChange({ match: target.value })}
+          />
         </Field>
         {choice("type", Object.keys(originFields))}
         {choice("when", ["import", "after"])}
@@ -115,7 +145,12 @@ export function LookupFields({ lookup, columnList, onChange }: Props & { columnL
       </div>
       <div className={row}>
         {originFields[type].map((setting) => (
-          <Field key={setting} label={t(`origin.${setting}`)} hint={origin[setting]?.includes("***") && t("origin.secretKept")} className={setting === "url" ? "sm:col-span-2" : undefined}>
+          <Field
+            key={setting}
+            label={t(`origin.${setting}`)}
+            hint={origin[setting]?.includes("***") && t("origin.secretKept")}
+            className={setting === "url" ? "sm:col-span-2" : undefined}
+          >
             <Input
               required
               spellCheck={false}

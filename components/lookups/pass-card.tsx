@@ -23,7 +23,9 @@ function Standing({ job }: { job: EnrichView }): ReactNode {
     <>
       <p className="flex flex-wrap items-center gap-2">
         <StateBadge work={job} />
-        {job.state === "running" && total > 0 && <span>{t("progress", { columns: columns.join(", "), done, total })}</span>}
+        {job.state === "running" && total > 0 && (
+          <span>{t("progress", { columns: columns.join(", "), done, total })}</span>
+        )}
         <span>{t("asked", { asked, notFound })}</span>
         {job.finishedAt && <Time relative value={job.finishedAt} className="text-muted" />}
       </p>
@@ -36,8 +38,15 @@ function Standing({ job }: { job: EnrichView }): ReactNode {
 export function PassCard({ dataset }: { dataset: string }): ReactNode {
   const t = useTranslations("lookups.pass");
   const mayRun = useHasRole("operator");
-  const query = useApi("GET /datasets/:dataset/enrich", { dataset }, { refetchInterval: ({ state: { data } }) => refreshMs(Boolean(data?.job && !isFinished(data.job))) });
-  const [start, stop] = [useApiMutation("POST /datasets/:dataset/enrich"), useApiMutation("DELETE /datasets/:dataset/enrich")];
+  const query = useApi(
+    "GET /datasets/:dataset/enrich",
+    { dataset },
+    { refetchInterval: ({ state: { data } }) => refreshMs(Boolean(data?.job && !isFinished(data.job))) },
+  );
+  const [start, stop] = [
+    useApiMutation("POST /datasets/:dataset/enrich"),
+    useApiMutation("DELETE /datasets/:dataset/enrich"),
+  ];
   const job = query.data?.job;
   const actions =
     job && !isFinished(job) ? (

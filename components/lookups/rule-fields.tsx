@@ -13,12 +13,21 @@ interface RuleFieldsProps {
   onChange(change: Partial<RuleDraft>): void;
 }
 
-export function RuleFields({ rule: { column, test, values, reason }, columnList, onChange }: RuleFieldsProps): ReactNode {
+export function RuleFields({
+  rule: { column, test, values, reason },
+  columnList,
+  onChange,
+}: RuleFieldsProps): ReactNode {
   const t = useTranslations("lookups.rules");
   return (
     <div className="grid grow gap-3 sm:grid-cols-2 lg:grid-cols-4">
       <Field label={t("column")}>
-        <Input required list={columnList} value={column} onChange={({ target }) => onChange({ column: target.value })} />
+        <Input
+          required
+          list={columnList}
+          value={column}
+          onChange={({ target }) => onChange({ column: target.value })}
+        />
       </Field>
       <Field label={t("test")}>
         <Select value={test} onChange={({ target }) => onChange({ test: target.value as RuleDraft["test"] })}>
@@ -31,7 +40,13 @@ export function RuleFields({ rule: { column, test, values, reason }, columnList,
       </Field>
       {(test === "in" || test === "notIn") && (
         <Field label={t("values")}>
-          <Textarea required rows={Math.min(values.split("\n").length, 8)} className="min-h-8" value={values} onChange={({ target }) => onChange({ values: target.value })} />
+          <Textarea
+            required
+            rows={Math.min(values.split("\n").length, 8)}
+            className="min-h-8"
+            value={values}
+            onChange={({ target }) => onChange({ values: target.value })}
+          />
         </Field>
       )}
       {(test === "below" || test === "above") && (

@@ -16,7 +16,14 @@ import { RuleFields } from "./rule-fields";
 import { TrialCard } from "./trial-card";
 
 const newRule: RuleDraft = { column: "", test: "in", values: "", reason: "" };
-const newLookup: LookupDraft = { match: "", when: "import", onMissing: "null", type: "dataset", origin: {}, add: [["", ""]] };
+const newLookup: LookupDraft = {
+  match: "",
+  when: "import",
+  onMissing: "null",
+  type: "dataset",
+  origin: {},
+  add: [["", ""]],
+};
 
 interface ListCardProps<Item> {
   kind: "rules" | "lookup";
@@ -38,9 +45,19 @@ function ListCard<Item>({ kind, items, fresh, onChange, children }: ListCardProp
     <Card flush title={t("title")} description={t("description")} actions={add}>
       {items.length === 0 && <p className="p-4 text-muted">{t("none")}</p>}
       {items.map((item, index) => (
-        <fieldset key={index} aria-label={t("numbered", { number: index + 1 })} className="flex min-w-0 items-start gap-2 border-b p-4 last:border-b-0">
+        <fieldset
+          key={index}
+          aria-label={t("numbered", { number: index + 1 })}
+          className="flex min-w-0 items-start gap-2 border-b p-4 last:border-b-0"
+        >
           {children(item, (change) => onChange(items.with(index, { ...item, ...change })))}
-          <Button variant="ghost" size="icon" className="mt-6" aria-label={t("remove", { number: index + 1 })} onClick={() => onChange(items.toSpliced(index, 1))}>
+          <Button
+            variant="ghost"
+            size="icon"
+            className="mt-6"
+            aria-label={t("remove", { number: index + 1 })}
+            onClick={() => onChange(items.toSpliced(index, 1))}
+          >
             <Trash2 />
           </Button>
         </fieldset>
@@ -51,10 +68,16 @@ function ListCard<Item>({ kind, items, fresh, onChange, children }: ListCardProp
 
 export function ScreeningEditor({ definition, hasRows }: { definition: Definition; hasRows: boolean }): ReactNode {
   const [columnList, isAdmin] = [useId(), useHasRole("admin")];
-  const draft = useDraft({ rules: definition.rules.flatMap(draftsOfRule), lookups: definition.lookups.map(draftOfLookup) });
+  const draft = useDraft({
+    rules: definition.rules.flatMap(draftsOfRule),
+    lookups: definition.lookups.map(draftOfLookup),
+  });
   const { rules, lookups } = draft.value;
   const screening = { rules: rules.map(ruleOfDraft), lookups: lookups.map(lookupOfDraft) };
-  const columns = [...definition.columns.flatMap(({ name, ignore }) => (ignore ? [] : name)), ...screening.lookups.flatMap(({ add }) => Object.keys(add))];
+  const columns = [
+    ...definition.columns.flatMap(({ name, ignore }) => (ignore ? [] : name)),
+    ...screening.lookups.flatMap(({ add }) => Object.keys(add)),
+  ];
   return (
     <div className="flex flex-col gap-4">
       {hasRows && definition.lookups.length > 0 && <PassCard dataset={definition.name} />}
@@ -62,10 +85,17 @@ export function ScreeningEditor({ definition, hasRows }: { definition: Definitio
         <ListCard kind="rules" items={rules} fresh={newRule} onChange={(next) => draft.set({ rules: next, lookups })}>
           {(rule, onChange) => <RuleFields rule={rule} columnList={columnList} onChange={onChange} />}
         </ListCard>
-        <ListCard kind="lookup" items={lookups} fresh={newLookup} onChange={(next) => draft.set({ rules, lookups: next })}>
+        <ListCard
+          kind="lookup"
+          items={lookups}
+          fresh={newLookup}
+          onChange={(next) => draft.set({ rules, lookups: next })}
+        >
           {(lookup, onChange) => <LookupFields lookup={lookup} columnList={columnList} onChange={onChange} />}
         </ListCard>
-        {isAdmin && rules.length + lookups.length > 0 && <TrialCard dataset={definition.name} hasRows={hasRows} screening={screening} />}
+        {isAdmin && rules.length + lookups.length > 0 && (
+          <TrialCard dataset={definition.name} hasRows={hasRows} screening={screening} />
+        )}
         <Suggestions id={columnList} values={columns} />
       </DefinitionForm>
     </div>

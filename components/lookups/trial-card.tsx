@@ -32,7 +32,9 @@ function TrialTable({ trial: { columns, records } }: { trial: Trial }): ReactNod
       <tbody>
         {records.map((record) => (
           <Tr key={record.row}>
-            <Td className="w-64">{"values" in record ? <Badge tone="ok">{t("kept")}</Badge> : <Reason reject={record} />}</Td>
+            <Td className="w-64">
+              {"values" in record ? <Badge tone="ok">{t("kept")}</Badge> : <Reason reject={record} />}
+            </Td>
             {"values" in record ? (
               columns.map(({ name, filled }, index) => (
                 <Td key={name} className={cn("font-mono text-xs", filled && "bg-accent-soft/50")}>
@@ -64,7 +66,11 @@ export function TrialCard({ dataset, hasRows, screening }: TrialCardProps): Reac
   const trial = useMutation({ mutationFn: (given: typeof input) => api("POST /datasets/:dataset/trial", given) });
   const isCurrent = JSON.stringify(trial.variables) === JSON.stringify(input);
   const run = (
-    <Button size="sm" busy={trial.isPending} onClick={({ currentTarget }) => currentTarget.form!.reportValidity() && trial.mutate(input)}>
+    <Button
+      size="sm"
+      busy={trial.isPending}
+      onClick={({ currentTarget }) => currentTarget.form!.reportValidity() && trial.mutate(input)}
+    >
       <FlaskConical />
       {t("run")}
     </Button>
@@ -73,7 +79,14 @@ export function TrialCard({ dataset, hasRows, screening }: TrialCardProps): Reac
   return (
     <Card title={t("title")} description={t("description")} actions={run}>
       <Field label={t("sample")} hint={t(hasRows ? "sampleHint" : "sampleNeeded")}>
-        <Textarea rows={3} wrap="off" spellCheck={false} className="font-mono text-xs" value={sample} onChange={({ target }) => setSample(target.value)} />
+        <Textarea
+          rows={3}
+          wrap="off"
+          spellCheck={false}
+          className="font-mono text-xs"
+          value={sample}
+          onChange={({ target }) => setSample(target.value)}
+        />
       </Field>
       {isCurrent && <ErrorNotice error={trial.error} />}
       {isCurrent && trial.data && (

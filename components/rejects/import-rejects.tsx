@@ -27,5 +27,13 @@ export function ImportRejects({ view: { id, dataset, state, counts } }: { view: 
   const [view, setView] = useState<RejectView>({ reason: null, column: null, page: 1 });
   if (state === "failed") return <RejectsOfFailure id={id} />;
   if (state !== "done" || counts.rejected === 0) return null;
-  return <RejectCard title={t("stillOut")} scope={{ dataset, import: id }} view={view} size={SIZE} onChange={(change) => setView({ ...view, ...change })} />;
+  return (
+    <RejectCard
+      title={t("stillOut")}
+      scope={{ dataset, import: id }}
+      view={view}
+      size={SIZE}
+      onChange={(change) => setView({ ...view, ...change })}
+    />
+  );
 }

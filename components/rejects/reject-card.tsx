@@ -63,7 +63,13 @@ function Actions({ selection, replay }: { selection: Selection; replay: ReturnTy
             <FileUp />
             {t("sendBack")}
           </Button>
-          <Button variant="primary" title={t("replayHint")} busy={isPending && !sheet} disabled={isPending} onClick={() => mutate(undefined)}>
+          <Button
+            variant="primary"
+            title={t("replayHint")}
+            busy={isPending && !sheet}
+            disabled={isPending}
+            onClick={() => mutate(undefined)}
+          >
             <Repeat />
             {t("replay")}
           </Button>
@@ -78,7 +84,11 @@ export function RejectCard({ scope, view, onChange, size, title }: RejectCardPro
   const t = useTranslations("rejects");
   const [format, reasonText] = [useFormat(), useReasonText()];
   const selection = { ...scope, reason: view.reason ?? undefined, column: view.column ?? undefined };
-  const query = useApi("GET /datasets/:dataset/rejects", { ...selection, page: view.page, size }, { placeholderData: keepPreviousData });
+  const query = useApi(
+    "GET /datasets/:dataset/rejects",
+    { ...selection, page: view.page, size },
+    { placeholderData: keepPreviousData },
+  );
   const replay = useReplay(selection);
   const { total = 0, reasons = [], columns = [] } = query.data ?? {};
   const narrowed = Boolean(view.reason ?? view.column);
@@ -88,11 +98,15 @@ export function RejectCard({ scope, view, onChange, size, title }: RejectCardPro
       all={t(`all.${by}`)}
       value={view[by]}
       options={tallies.map(({ value }) => value)}
-      nameOf={(option) => `${nameOf(option)} (${format.count(tallies.find(({ value }) => value === option)?.count ?? 0)})`}
+      nameOf={(option) =>
+        `${nameOf(option)} (${format.count(tallies.find(({ value }) => value === option)?.count ?? 0)})`
+      }
       onChange={(value) => onChange({ [by]: value, page: 1 })}
     />
   );
-  const pages = total > 0 && <Pagination page={view.page} size={size} total={total} onPageChange={(page) => onChange({ page })} />;
+  const pages = total > 0 && (
+    <Pagination page={view.page} size={size} total={total} onPageChange={(page) => onChange({ page })} />
+  );
   return (
     <Card flush title={title} footer={pages}>
       {(total > 0 || narrowed) && (
@@ -113,7 +127,11 @@ export function RejectCard({ scope, view, onChange, size, title }: RejectCardPro
       <Loaded query={query}>
         {({ rejects }) =>
           total === 0 ? (
-            <EmptyState icon={<CircleCheck />} title={t(narrowed || scope.from || scope.to ? "noMatch" : "none")} description={t("about")} />
+            <EmptyState
+              icon={<CircleCheck />}
+              title={t(narrowed || scope.from || scope.to ? "noMatch" : "none")}
+              description={t("about")}
+            />
           ) : (
             <RejectTable rejects={rejects} withImport={scope.import === undefined} />
           )

@@ -14,7 +14,8 @@ const SHOWN_LENGTH = 160;
 /** A rule's reason is its author's. Millrace's own are stored in English, and have words in each language. */
 export function useReasonText(): (reason: string) => string {
   const t = useTranslations("rejects.reasons");
-  return (reason) => (/^[\w ']+$/.test(reason) && Object.hasOwn(t.raw("known") as object, reason) ? t(`known.${reason}`) : reason);
+  return (reason) =>
+    /^[\w ']+$/.test(reason) && Object.hasOwn(t.raw("known") as object, reason) ? t(`known.${reason}`) : reason;
 }
 
 export function Reason({ reject: { cause, reason, column } }: { reject: Omit<Reject, "row" | "text"> }): ReactNode {
@@ -43,7 +44,13 @@ export function RecordText({ text }: { text: string }): ReactNode {
   );
 }
 
-export function RejectTable({ rejects, withImport }: { rejects: Array<Reject & Partial<ListedReject>>; withImport?: boolean }): ReactNode {
+export function RejectTable({
+  rejects,
+  withImport,
+}: {
+  rejects: Array<Reject & Partial<ListedReject>>;
+  withImport?: boolean;
+}): ReactNode {
   const t = useTranslations("rejects");
   return (
     <Table label={t("title")}>

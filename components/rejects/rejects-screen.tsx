@@ -27,7 +27,11 @@ export function RejectsScreen({ datasets }: { datasets: DatasetSummary[] }): Rea
   const dataset = named ?? datasets[0]?.name;
   const day = (edge: "from" | "to", value: string | null): ReactNode => (
     <Field label={t(edge)}>
-      <Input type="date" value={value ?? ""} onChange={({ target }) => set({ [edge]: target.value || null, page: 1 }, { history: "replace" })} />
+      <Input
+        type="date"
+        value={value ?? ""}
+        onChange={({ target }) => set({ [edge]: target.value || null, page: 1 }, { history: "replace" })}
+      />
     </Field>
   );
   return (
@@ -41,7 +45,10 @@ export function RejectsScreen({ datasets }: { datasets: DatasetSummary[] }): Rea
         <>
           <div className="flex flex-wrap gap-3">
             <Field label={t("dataset")} className="w-56">
-              <Select value={dataset} onChange={({ target }) => set({ dataset: target.value, reason: null, column: null, page: 1 })}>
+              <Select
+                value={dataset}
+                onChange={({ target }) => set({ dataset: target.value, reason: null, column: null, page: 1 })}
+              >
                 {[...new Set([...datasets.map(({ name }) => name), dataset])].map((name) => (
                   <option key={name}>{name}</option>
                 ))}
@@ -50,7 +57,13 @@ export function RejectsScreen({ datasets }: { datasets: DatasetSummary[] }): Rea
             {day("from", from)}
             {day("to", to)}
           </div>
-          <RejectCard key={dataset} scope={{ dataset, from: from ?? undefined, to: to ?? undefined }} view={view} size={50} onChange={set} />
+          <RejectCard
+            key={dataset}
+            scope={{ dataset, from: from ?? undefined, to: to ?? undefined }}
+            view={view}
+            size={50}
+            onChange={set}
+          />
         </>
       )}
     </>

@@ -16,7 +16,11 @@ export function useReplay(selection: Selection): UseMutationResult<Replayed, Err
   return useMutation({
     async mutationFn(sheet) {
       const { imports } = await (sheet
-        ? api("POST /datasets/:dataset/rejects/sheet", { dataset: selection.dataset, import: selection.import, file: sheet.name }, { body: sheet })
+        ? api(
+            "POST /datasets/:dataset/rejects/sheet",
+            { dataset: selection.dataset, import: selection.import, file: sheet.name },
+            { body: sheet },
+          )
         : api("POST /datasets/:dataset/rejects/replay", selection));
       const sums = { loaded: 0, rejected: 0 };
       for (const { id } of imports) {

@@ -43,6 +43,9 @@ export const dropNeedsYes = (name: string, rows: number): MillraceError =>
 export const datasetExists = (name: string): MillraceError =>
   new MillraceError(
     "DATASET_EXISTS",
-    { en: `There is a dataset named ${name} already. Choose another name.`, zh: `已有名为 ${name} 的数据集。请另选名称。` },
+    {
+      en: `There is a dataset named ${name} already. Choose another name.`,
+      zh: `已有名为 ${name} 的数据集。请另选名称。`,
+    },
     { kind: "conflict" },
   );

@@ -46,7 +46,10 @@ export const datasetRoutes = {
       subject: definition.name,
       details: { ...definition, lookups: maskLookups(definition.lookups), yes },
     }),
-    async run({ definition, yes, onlyIfNew, wait }, { services, caller, signal }): Promise<Definition & { job?: number }> {
+    async run(
+      { definition, yes, onlyIfNew, wait },
+      { services, caller, signal },
+    ): Promise<Definition & { job?: number }> {
       if (onlyIfNew && (await findDataset(services, definition.name))) throw datasetExists(definition.name);
       const job = await applyDefinition(services, definition, { yes, startedBy: caller.name });
       const error = job && wait ? jobView(await waitForJob(services, job.id, signal)).error : undefined;

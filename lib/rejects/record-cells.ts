@@ -32,7 +32,10 @@ interface Parts {
 
 function partsOf(records: Records, count: number): Parts {
   const fields = Array.from({ length: count }, (_, field) => field);
-  return { cells: fields.map((field) => records.cell(field)), bare: fields.map((field) => (records.flags[field]! & BARE_NUMBER) !== 0) };
+  return {
+    cells: fields.map((field) => records.cell(field)),
+    bare: fields.map((field) => (records.flags[field]! & BARE_NUMBER) !== 0),
+  };
 }
 
 function csvParts(format: CsvFormat, text: string): Parts {
@@ -40,7 +43,8 @@ function csvParts(format: CsvFormat, text: string): Parts {
   const pieces = text.split(format.delimiter);
   const roomy = { ...format, fields: pieces.map(() => ""), headerText: null, minCells: 0, maxCells: Infinity };
   const records = openRecords(roomy, { bytes: Buffer.from(text), firstRow: 1 });
-  const { cells, bare } = records.next() && records.problem === null ? partsOf(records, pieces.length) : { cells: pieces, bare: [] };
+  const { cells, bare } =
+    records.next() && records.problem === null ? partsOf(records, pieces.length) : { cells: pieces, bare: [] };
   const rest = cells.slice(format.fields.length);
   while (rest.at(-1) === "") rest.pop();
   return { cells: [...format.fields.map((_, field) => cells[field] ?? ""), rest.join(format.delimiter)], bare };
@@ -66,7 +70,9 @@ function csvText({ delimiter, quote, backslash }: CsvFormat, { cells, bare }: Pa
 }
 
 function jsonText(paths: string[], { cells, bare }: Parts): string | undefined {
-  const members = cells.flatMap((cell, field) => (cell === "" ? [] : `${JSON.stringify(paths[field])}:${bare[field] ? cell : JSON.stringify(cell)}`));
+  const members = cells.flatMap((cell, field) =>
+    cell === "" ? [] : `${JSON.stringify(paths[field])}:${bare[field] ? cell : JSON.stringify(cell)}`,
+  );
   return members.length > 0 ? `{${members.join(",")}}` : undefined;
 }
 
@@ -78,9 +84,13 @@ export function mendedText(format: Format, original: string, mended: Cells): str
   const before = takeApart(format, original);
   // Spreadsheets and our own reader trim cells and change their line ends, which is no mending.
   const plain = (cell: string): string => cell.trim().replace(/\r\n?/g, "\n");
-  const cells = before.cells.map((cell, field) => (plain(cell) === plain(mended[field]!) ? cell : plain(mended[field]!)));
+  const cells = before.cells.map((cell, field) =>
+    plain(cell) === plain(mended[field]!) ? cell : plain(mended[field]!),
+  );
   if (cells.every((cell, field) => cell === before.cells[field]) || cells.every((cell) => cell === "")) return original;
-  const bare = cells.map((cell, field) => before.bare[field] === true && /^-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?$/i.test(cell));
+  const bare = cells.map(
+    (cell, field) => before.bare[field] === true && /^-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?$/i.test(cell),
+  );
   const rest = cells.pop()!;
   if (format.kind !== "csv") return jsonText(format.fields, { cells, bare }) ?? rest;
   return csvText(format, { cells: rest === "" ? cells : [...cells, rest], bare });

@@ -18,8 +18,8 @@ export interface ShardSet {
   indexed?: string[];
   /** A digest of the view's SQL; empty while it is being replaced; null if there is no view. */
   view: string | null;
-  /** Tables of answers (see `Fill`) that are ours if they exist. */
-  answers?: string[];
+  /** Tables of answers (see `Fill`) and copies of shards, which are ours if they exist. */
+  scratch?: string[];
   /** How far each lookup, known by its digest, has been through the stored rows. */
   passes?: Record<string, PassState>;
   /** Columns that are being dropped and renamed. Until that is done, neither layout describes all shards. */

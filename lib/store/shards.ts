@@ -3,7 +3,7 @@ import { MAX_SHARDS } from "@/lib/reading/limits";
 import { keyTable, nextEpoch, shardTable } from "./dataset-state";
 import { tooManyShards } from "./errors";
 import { matchIndexes } from "./query/column-index";
-import { dropIdleAnswers } from "./fill/answers";
+import { dropIdleScratch } from "./fill/answers";
 import { shardSpec } from "./shard-spec";
 import { assertTablesFree } from "./table-names";
 import { showInView } from "./view";
@@ -58,5 +58,5 @@ export async function dropAllTables(writer: Writer): Promise<void> {
   await dropShards(writer, shards.months);
   await writer.define([sql`DROP TABLE IF EXISTS ${sql.id(keyTable(id))}`]);
   await writer.recordShards({ layout: null, altering: null, loose: [], longText: [], ...nothingUnderWay });
-  await dropIdleAnswers(writer);
+  await dropIdleScratch(writer);
 }

@@ -115,7 +115,7 @@ describeStores("the pass after an import", (m) => {
     await enrich(d, true);
     expect([await column(d, "region"), await total(d, "region:north")]).toEqual([[null, "south", null, null, null], 0]);
     expect(
-      await m.query("SELECT table_name FROM information_schema.tables WHERE table_name LIKE 'millrace_answers%'"),
+      await m.query("SELECT table_name FROM information_schema.tables WHERE table_name LIKE 'millrace_scratch%'"),
     ).toEqual([]);
   });
 

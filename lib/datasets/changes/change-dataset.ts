@@ -2,7 +2,7 @@ import type { Wording } from "@/lib/errors";
 import type { JobContext } from "@/lib/jobs/job";
 import { clearUnpublished } from "@/lib/store/attempts";
 import type { ColumnSwap } from "@/lib/store/dataset-state";
-import { dropIdleAnswers } from "@/lib/store/fill/answers";
+import { dropIdleScratch } from "@/lib/store/fill/answers";
 import { countValues } from "@/lib/store/fill/value-counts";
 import { matchIndexes } from "@/lib/store/query/column-index";
 import { reshape } from "@/lib/store/reshape";
@@ -97,7 +97,7 @@ export async function changeDataset(context: JobContext): Promise<void> {
   const { definition: given, yes } = JSON.parse(context.job.input) as ChangeInput;
   const { dataset, writer } = await openDataset(context);
   await finishSwap(writer);
-  await dropIdleAnswers(writer);
+  await dropIdleScratch(writer);
   if (writer.state.layout && planChanges(given, writer.state.layout).changes.length > 0) await clearUnpublished(writer);
   if (!writer.state.layout) return saveDefinition(context.services, dataset, given);
 

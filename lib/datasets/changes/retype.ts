@@ -8,7 +8,7 @@ import { ownMark } from "@/lib/conversion/conventions";
 import { keyOfValue } from "@/lib/conversion/keys";
 import type { Wording } from "@/lib/errors";
 import { askedAs } from "@/lib/lookups/columns";
-import { applyAnswers, createAnswers, dropIdleAnswers, saveAnswers, unanswered } from "@/lib/store/fill/answers";
+import { applyAnswers, createAnswers, dropIdleScratch, saveAnswers, unanswered } from "@/lib/store/fill/answers";
 import { allStretches, inGroups } from "@/lib/store/fill/stretches";
 import { valueCounts } from "@/lib/store/fill/value-counts";
 import type { Writer } from "@/lib/store/writer";
@@ -122,5 +122,5 @@ export async function fillCopy(
     await applyAnswers(writer, fill, group);
     for (const { rows } of group) onRows(rows);
   }
-  await dropIdleAnswers(writer);
+  await dropIdleScratch(writer);
 }

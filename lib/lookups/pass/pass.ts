@@ -2,19 +2,20 @@ import type { JobContext } from "@/lib/jobs/job";
 import type { DatasetState } from "@/lib/store/dataset-state";
 import {
   applyAnswers,
-  dropIdleAnswers,
+  dropIdleScratch,
   longTargets,
   mayBeLong,
   saveAnswers,
   unanswered,
 } from "@/lib/store/fill/answers";
-import { inGroups, type Stretch, stretchesOf } from "@/lib/store/fill/stretches";
+import { fillByCopy, isWorthCopying } from "@/lib/store/fill/copy-shard";
+import { inGroups, inMonths, type Stretch, stretchesOf } from "@/lib/store/fill/stretches";
 import { lengthenText } from "@/lib/store/reshape";
 import type { Writer } from "@/lib/store/writer";
 import type { Asker } from "../asker";
 import { askedAs, cellWriter } from "../columns";
 import { answerUnfit } from "../errors";
-import { betweenImports } from "./between-imports";
+import { betweenImports, lastWaitingJob } from "./between-imports";
 import { fillOf, type PassPlan, type PassRequest, recordPass, shapeOf } from "./prepare";
 import type { EnrichProgress } from "./types";
 
@@ -26,6 +27,8 @@ export class PassOutdated extends Error {}
 
 /** One lookup's walk over the rows that are open to it. It asks without the dataset's lock, and writes under it. */
 export class Pass {
+  /** The time that the origin has taken for the present month. */
+  private askingMs = 0;
   private long = new Set<string>();
   /** For each table, how many of `long` it is known to hold. */
   private readonly lengthened = new Map<string, number>();
@@ -45,15 +48,28 @@ export class Pass {
     const { fill, loads, running } = this.plan;
     this.long = new Set(await store.read(signal, (session) => longTargets(session, fill)));
     const stretches = stretchesOf(store, this.state, loads, signal, running.bucket);
-    for await (const group of inGroups(stretches, store.dialect.keyBatchesAtOnce)) {
-      await this.answer(group);
-      await this.write(group, true);
-    }
+    for await (const month of inMonths(stretches)) await this.fillMonth(month);
     await this.locked(async (writer) => {
       const { afreshBy } = writer.state.shards.passes![this.request.digest]!;
       await recordPass(writer, this.request.digest, { through: running.upTo, afreshBy });
-      await dropIdleAnswers(writer);
+      await dropIdleScratch(writer);
     });
+  }
+
+  /** Where copying the shard is faster, its writes are put off for as long as the origin answers quickly. */
+  private async fillMonth(stretches: Stretch[]): Promise<void> {
+    const { services, signal } = this.context;
+    const rows = stretches.reduce((sum, stretch) => sum + stretch.rows, 0);
+    const mayCopy = await isWorthCopying(services.store, this.state, stretches[0]!.month, rows, signal);
+    const answered: Stretch[][] = [];
+    this.askingMs = 0;
+    for await (const group of inGroups(stretches, services.store.dialect.keyBatchesAtOnce)) {
+      await this.answer(group);
+      answered.push(group);
+      if (!mayCopy || this.askingMs > WRITE_EVERY_MS) for (const due of answered.splice(0)) await this.write(due, true);
+    }
+    if (answered.length > 0 && (await this.copy(stretches))) return;
+    for (const due of answered) await this.write(due, true);
   }
 
   private async answer(group: Stretch[]): Promise<void> {
@@ -72,10 +88,12 @@ export class Pass {
     for (let at = 0, written = Date.now(); at < values.length; at += this.asker.roundSize) {
       if (Date.now() > written + WRITE_EVERY_MS) written = await this.write(group, false).then(Date.now);
       const round = values.slice(at, at + this.asker.roundSize);
+      const began = Date.now();
       const answers = await this.asker.ask(
         round.map((value) => askedAs(fill.match, clock, value)),
         signal,
       );
+      this.askingMs += Date.now() - began;
       const cells = answers.map((answer) => answer && answer.map(cellOf));
       // Not cut short by a cancel, which would have these asked again.
       await services.store.write(undefined, (session) => saveAnswers(session, fill, round, cells));
@@ -86,19 +104,44 @@ export class Pass {
   }
 
   private write(group: Stretch[], complete: boolean): Promise<void> {
-    const { fill, running } = this.plan;
-    const { digest } = this.request;
     return this.locked(async (writer) => {
       const present = group.filter(({ month }) => writer.state.shards.months.includes(month));
       for (const { table } of present) await this.makeRoom(writer, table);
-      await applyAnswers(writer, fill, present);
-      for (const { rows, completes } of complete ? group : []) {
-        this.progress.done += rows;
-        if (completes !== undefined) Object.assign(running, { bucket: completes, rows: this.progress.done });
-      }
-      await recordPass(writer, digest, { ...writer.state.shards.passes![digest]!, running }, true);
-      this.context.advanced();
+      // One stretch may have been written although another failed.
+      await applyAnswers(writer, this.plan.fill, present).catch(async (error: unknown) => {
+        await this.record(writer, []);
+        throw error;
+      });
+      await this.record(writer, complete ? group : []);
     });
+  }
+
+  /** It keeps the lock from its first batch to its last, so it gives way as soon as other work wants the dataset. */
+  private copy(stretches: Stretch[]): Promise<boolean> {
+    const { progress } = this;
+    const [{ month, table }, before] = [stretches[0]!, progress.done];
+    const goesOn = async (rows: number): Promise<boolean> => {
+      progress.done = Math.min(progress.done + rows, progress.total);
+      return !this.context.signal.aborted && (await lastWaitingJob(this.context)) === undefined;
+    };
+    return this.locked(async (writer) => {
+      if (writer.state.shards.months.includes(month)) await this.makeRoom(writer, table);
+      const copied = await fillByCopy(writer, { ...this.plan, month, goesOn });
+      progress.done = before;
+      if (copied) await this.record(writer, stretches);
+      return copied;
+    });
+  }
+
+  /** Tells readers that rows have changed, and notes the stretches that are done with. */
+  private async record(writer: Writer, finished: Stretch[]): Promise<void> {
+    const [{ running }, { digest }] = [this.plan, this.request];
+    for (const { rows, completes } of finished) {
+      this.progress.done += rows;
+      if (completes !== undefined) Object.assign(running, { bucket: completes, rows: this.progress.done });
+    }
+    await recordPass(writer, digest, { ...writer.state.shards.passes![digest]!, running }, true);
+    this.context.advanced();
   }
 
   private async makeRoom(writer: Writer, table: string): Promise<void> {
@@ -107,15 +150,16 @@ export class Pass {
     this.lengthened.set(table, this.long.size);
   }
 
-  private locked(work: (writer: Writer) => Promise<void>): Promise<void> {
+  private locked<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
     const { running } = this.plan;
     return betweenImports(this.context, async (writer) => {
       const { layout, shards } = writer.state;
       const isOurs = layout && shards.passes?.[this.request.digest]?.running?.table === running.table;
       if (!isOurs || shapeOf(writer, fillOf(layout, this.request.lookup, false)) !== running.shape)
         throw new PassOutdated();
-      await work(writer);
+      const result = await work(writer);
       this.state = writer.state;
+      return result;
     });
   }
 }

@@ -4,7 +4,7 @@ import type { Definition } from "@/lib/datasets/definition";
 import type { Column, Layout } from "@/lib/datasets/layout";
 import { clearUnpublished } from "@/lib/store/attempts";
 import { nextEpoch, type PassState } from "@/lib/store/dataset-state";
-import { createAnswers, dropIdleAnswers, type Fill } from "@/lib/store/fill/answers";
+import { createAnswers, dropIdleScratch, type Fill } from "@/lib/store/fill/answers";
 import { findLoads, type Load } from "@/lib/store/loads";
 import { reshape } from "@/lib/store/reshape";
 import { showInView } from "@/lib/store/view";
@@ -42,7 +42,7 @@ export async function forgetOtherPasses(writer: Writer, lookups: readonly Lookup
   const passes = Object.entries(writer.state.shards.passes ?? {});
   const kept = passes.filter(([digest]) => digests.includes(digest));
   if (kept.length < passes.length) await writer.recordShards({ passes: Object.fromEntries(kept) });
-  await dropIdleAnswers(writer);
+  await dropIdleScratch(writer);
 }
 
 export function fillOf(layout: Layout, lookup: Lookup, afresh: boolean): Omit<Fill, "table"> {
@@ -128,6 +128,6 @@ export async function beginPass(
   if (resumed) return { fill: { ...fill, table: resumed.table }, loads, running: resumed };
   const running = loads.length > 0 ? { table: await createAnswers(writer, fill), shape, upTo, rows: 0 } : undefined;
   await recordPass(writer, digest, { ...pass, running, through: running ? pass.through : upTo });
-  await dropIdleAnswers(writer);
+  await dropIdleScratch(writer);
   return running && { fill: { ...fill, table: running.table }, loads, running };
 }

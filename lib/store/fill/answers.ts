@@ -30,12 +30,17 @@ const [FOUND, VALUE] = [" found", " value"];
 const fieldName = (position: number): string => ` field ${position}`;
 const answer = (name: string): Sql => sql.id("a", name);
 
-/** Records the table first, so that it is dropped whatever happens next. */
+/** Records a table's name before it is made, so that it is dropped whatever happens next. */
+export async function newScratchName(writer: Writer): Promise<string> {
+  const { id, version, shards } = writer.state;
+  const name = `millrace_scratch_${id}_${version}`;
+  await writer.recordShards({ scratch: [...(shards.scratch ?? []), name] });
+  return name;
+}
+
 export async function createAnswers(writer: Writer, { match, targets }: Omit<Fill, "table">): Promise<string> {
   const { dialect } = writer;
-  const { id, version, shards } = writer.state;
-  const name = `millrace_answers_${id}_${version}`;
-  await writer.recordShards({ answers: [...(shards.answers ?? []), name] });
+  const name = await newScratchName(writer);
   const columns = tableColumns({
     [FOUND]: dialect.columnType({ type: "boolean" }, false),
     [VALUE]: match.type === "text" ? `VARCHAR(${MAX_VALUE_LENGTH})` : dialect.columnType(match, false),
@@ -47,19 +52,32 @@ export async function createAnswers(writer: Writer, { match, targets }: Omit<Fil
   return name;
 }
 
-/** Drops the tables of answers that no unfinished pass needs. */
-export async function dropIdleAnswers(writer: Writer): Promise<void> {
-  const { answers = [], passes = {} } = writer.state.shards;
+/** Drops the scratch tables that no unfinished pass needs. */
+export async function dropIdleScratch(writer: Writer): Promise<void> {
+  const { scratch = [], passes = {} } = writer.state.shards;
   const needed = Object.values(passes).flatMap(({ running }) => running?.table ?? []);
-  const idle = answers.filter((table) => !needed.includes(table));
+  const idle = scratch.filter((table) => !needed.includes(table));
   if (idle.length === 0) return;
   await writer.define(idle.map((table) => sql`DROP TABLE IF EXISTS ${sql.id(table)}`));
-  await writer.recordShards({ answers: needed });
+  await writer.recordShards({ scratch: needed });
 }
 
 function matchValue(dialect: Dialect, { shards }: DatasetState, { match }: Fill): Sql {
   const value = sql.id("t", match.name);
   return shards.loose.includes(match.name) ? dialect.cast(value, match) : value;
+}
+
+/** Gives each row `t` its answer `a`, if it has one. */
+export function answerJoin(dialect: Dialect, state: DatasetState, fill: Fill): Sql {
+  return sql`LEFT JOIN ${sql.id(fill.table)} a ON ${answer(VALUE)} = ${matchValue(dialect, state, fill)}`;
+}
+
+/** What each target of a row `t` becomes with its answer `a`. */
+export function filledValues({ targets }: Fill): Array<[column: string, value: Sql]> {
+  return targets.map(({ column, overwrite }, position) => {
+    const field = answer(fieldName(position));
+    return [column.name, overwrite ? field : sql`COALESCE(${sql.id("t", column.name)}, ${field})`];
+  });
 }
 
 function openRows({ layout }: DatasetState, { targets }: Fill, { where }: Stretch): Sql {
@@ -87,8 +105,7 @@ export async function unanswered(
   const values = new Set<string>();
   await inParallel(stretches, stretches.length, async (stretch) => {
     const query = sql<{ value: Value }>`
-      SELECT DISTINCT ${value} AS value FROM ${sql.id(stretch.table)} t
-      LEFT JOIN ${sql.id(fill.table)} a ON ${answer(VALUE)} = ${value}
+      SELECT DISTINCT ${value} AS value FROM ${sql.id(stretch.table)} t ${answerJoin(store.dialect, state, fill)}
       WHERE ${openRows(state, fill, stretch)} AND ${answer(VALUE)} IS NULL AND ${usable}`;
     for (const row of await store.read(signal, (session) => session.rows(query))) values.add(asSqlText(row.value));
   });
@@ -132,10 +149,7 @@ export function applyAnswers(writer: Writer, fill: Fill, stretches: Stretch[]): 
   const { dialect, state } = writer;
   const overwritten = fill.targets.filter(({ overwrite }) => overwrite).map(({ column }) => sql.id(column.name));
   const useful = overwritten.length > 0 ? sql`` : sql`AND ${answer(FOUND)}`;
-  const set = fill.targets.map(({ column, overwrite }, position): [string, Sql] => {
-    const field = answer(fieldName(position));
-    return [column.name, overwrite ? field : sql`COALESCE(${sql.id("t", column.name)}, ${field})`];
-  });
+  const set = filledValues(fill);
   const from = [sql`${sql.id(fill.table)} a`];
   const value = matchValue(dialect, state, fill);
   return inParallel(stretches, stretches.length, (stretch) =>

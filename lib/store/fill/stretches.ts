@@ -29,7 +29,7 @@ function after([first, ...rest]: string[], row: Record<string, unknown>): Sql {
 }
 
 /** One busy hour can hold millions of rows. Its stretches end where the primary key says. */
-async function* cutByKey(
+export async function* cutByKey(
   store: Store,
   layout: Layout,
   whole: Stretch,
@@ -54,6 +54,8 @@ async function* cutByKey(
   yield { ...whole, where, rows };
 }
 
+export const ofLoads = (loads: Load[]): Sql => sql`_import IN (${sql.join(loads.map(({ id }) => sql.lit(id)))})`;
+
 /** Walks all rows of these imports, replaced ones too, from the bucket after `afterBucket`. */
 export async function* stretchesOf(
   store: Store,
@@ -65,13 +67,12 @@ export async function* stretchesOf(
   const { writeLimit } = store.dialect;
   const size = writeLimit ?? LARGE_STRETCH_ROWS;
   const counts = sumBuckets(loads.map((load) => load.outcome!.added)).filter(([bucket]) => bucket > afterBucket);
-  const ofLoads = sql`_import IN (${sql.join(loads.map(({ id }) => sql.lit(id)))})`;
   for (const [month, buckets] of byMonth(layout!, counts)) {
     let [start, rows] = [0, 0];
     for (const [index, [bucket, count]] of buckets.entries()) {
       rows += count;
       if (rows < size && index < buckets.length - 1) continue;
-      const where = sql`${inBuckets(layout!, buckets[start]![0], bucket)} AND ${ofLoads}`;
+      const where = sql`${inBuckets(layout!, buckets[start]![0], bucket)} AND ${ofLoads(loads)}`;
       const stretch = { month, table: shardTable(name, month), where, rows, completes: bucket };
       yield* writeLimit === null ? [stretch] : cutByKey(store, layout!, stretch, size, signal);
       [start, rows] = [index + 1, 0];
@@ -87,8 +88,21 @@ export async function* allStretches(writer: Writer): AsyncGenerator<Stretch> {
   yield* stretchesOf(writer.store, writer.state, loads, writer.signal);
 }
 
+/** The stretches of one month after those of another. */
+export async function* inMonths(stretches: AsyncIterable<Stretch>): AsyncGenerator<Stretch[]> {
+  const month: Stretch[] = [];
+  for await (const stretch of stretches) {
+    if (month.length > 0 && month[0]!.month !== stretch.month) yield month.splice(0);
+    month.push(stretch);
+  }
+  if (month.length > 0) yield month;
+}
+
 /** The stretches in groups that the database works on side by side. */
-export async function* inGroups(stretches: AsyncIterable<Stretch>, size: number): AsyncGenerator<Stretch[]> {
+export async function* inGroups(
+  stretches: AsyncIterable<Stretch> | Stretch[],
+  size: number,
+): AsyncGenerator<Stretch[]> {
   let group: Stretch[] = [];
   for await (const stretch of stretches) {
     if (group.push(stretch) < size) continue;

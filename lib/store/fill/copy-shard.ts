@@ -1,0 +1,73 @@
+import { sql } from "kysely";
+import { inParallel } from "@/lib/in-parallel";
+import { totalOf } from "../buckets";
+import { readCounts } from "../counts";
+import { type DatasetState, shardTable } from "../dataset-state";
+import type { Load } from "../loads";
+import type { Store } from "../store";
+import type { Writer } from "../writer";
+import { answerJoin, dropIdleScratch, type Fill, filledValues, newScratchName } from "./answers";
+import { cutByKey, ofLoads } from "./stretches";
+
+async function rowsOf(store: Store, { id }: DatasetState, month: string, signal: AbortSignal): Promise<number> {
+  return totalOf((await store.read(signal, (session) => readCounts(session, id, [month]))).get(month) ?? []);
+}
+
+/** A row that grows splits MySQL's full pages, so changing most rows of a table takes twice as long as writing it anew. */
+export async function isWorthCopying(
+  store: Store,
+  state: DatasetState,
+  month: string,
+  openRows: number,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const { name, writeLimit } = store.dialect;
+  return name === "mysql" && openRows > writeLimit! && openRows * 2 > (await rowsOf(store, state, month, signal));
+}
+
+export interface ShardCopy {
+  fill: Fill;
+  month: string;
+  /** Only their rows take answers. */
+  loads: Load[];
+  /** Told of each batch. With false the copy is given up. */
+  goesOn(rows: number): Promise<boolean>;
+}
+
+/** Writes a shard anew with the answers in it, in batches, and puts the copy in its place in one step. False if it gave up. */
+export async function fillByCopy(writer: Writer, { fill, month, loads, goesOn }: ShardCopy): Promise<boolean> {
+  const { store, state, signal, dialect } = writer;
+  const table = shardTable(state.name, month);
+  if (state.shards.altering || !state.shards.months.includes(month)) return false;
+  const [shard, copy, former] = [table, await newScratchName(writer), await newScratchName(writer)].map((name) =>
+    sql.id(name),
+  );
+  await writer.define([sql`CREATE TABLE ${copy} LIKE ${shard}`]);
+
+  const names = (await writer.read((session) => session.rows(dialect.describeTables([table])))).map(
+    ({ column }) => column,
+  );
+  const filled = new Map(filledValues(fill));
+  const values = names.map((name) => {
+    const stored = sql.id("t", name);
+    return filled.has(name) ? sql`CASE WHEN ${ofLoads(loads)} THEN ${filled.get(name)} ELSE ${stored} END` : stored;
+  });
+  const whole = { month, table, where: sql`TRUE`, rows: await rowsOf(store, state, month, signal) };
+  let wanted = true;
+  async function* batches(): ReturnType<typeof cutByKey> {
+    for await (const stretch of cutByKey(store, state.layout!, whole, dialect.writeLimit!, signal)) {
+      if (!wanted) return;
+      yield stretch;
+    }
+  }
+  await inParallel(batches(), dialect.keyBatchesAtOnce, async ({ where }) => {
+    const rows = await writer.transaction((session) =>
+      session.run(sql`INSERT INTO ${copy} (${sql.join(names.map((name) => sql.id(name)))})
+        SELECT ${sql.join(values)} FROM ${shard} t ${answerJoin(dialect, state, fill)} WHERE ${where}`),
+    );
+    if (!(await goesOn(rows))) wanted = false;
+  });
+  if (wanted) await writer.define([sql`RENAME TABLE ${shard} TO ${former}, ${copy} TO ${shard}`]);
+  await dropIdleScratch(writer);
+  return wanted;
+}
