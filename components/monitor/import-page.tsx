@@ -3,6 +3,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useApi } from "@/components/api";
+import { ImportRejects } from "@/components/rejects/import-rejects";
 import { Card } from "@/components/ui/card";
 import { useFormat } from "@/components/ui/format";
 import { Callout, ErrorNotice, NoticeText } from "@/components/ui/notice";
@@ -81,6 +82,7 @@ export function ImportPage({ first }: { first: ImportStory }): ReactNode {
       <ErrorNotice error={query.error} onRetry={query.refetch} />
       <Notices story={story} />
       {published ? <ImportSum view={story} /> : story.state !== "skipped" && <ImportMeter view={story} />}
+      <ImportRejects view={story} />
       <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_22rem]">
         <div className="flex min-w-0 flex-col gap-4">
           <Throughput story={story} />

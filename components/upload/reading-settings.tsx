@@ -52,18 +52,25 @@ export function ReadingSummary({ read }: { read: ReadSettings }): ReactNode {
   );
 }
 
-export function ReadingSettings({
-  preview,
-  editor: { draft, setOptions, setRemember },
-}: {
-  preview: Preview;
-  editor: DraftEditor;
-}): ReactNode {
+interface ReadingFieldsProps {
+  options: ReadSettings;
+  setOptions(change: ReadSettings): void;
+  /** What was worked out from the file at hand, and its sheets if it is a workbook. */
+  read?: ReadSettings;
+  sheets?: string[];
+  /** Beside the last checkbox. */
+  children?: ReactNode;
+}
+
+export function ReadingFields({
+  options,
+  setOptions,
+  read = {},
+  sheets = [],
+  children,
+}: ReadingFieldsProps): ReactNode {
   const t = useTranslations("upload.reading") as Words;
   const listId = useId();
-  const mayRemember = useHasRole("admin") || !preview.dataset.exists;
-  const { read } = preview;
-  const { options } = draft;
   const auto = (setting: Setting): string =>
     options[setting] === undefined && read[setting] !== undefined
       ? t("autoIs", { value: valueText(t, setting, read[setting]) })
@@ -112,12 +119,10 @@ export function ReadingSettings({
     </Field>
   );
 
-  const sheets =
-    preview.sheets.length > 0 ? preview.sheets : ((preview.problem?.details?.sheets as string[] | undefined) ?? []);
   const isText = sheets.length === 0;
   const isTable = (options.format ?? read.format ?? "csv") === "csv";
   return (
-    <div className="flex flex-col gap-4 border-b bg-sunken/50 p-4">
+    <div className="flex flex-col gap-4">
       <div className="grid grid-cols-[repeat(auto-fill,minmax(11rem,1fr))] gap-4">
         {isText ? choice("format", ["csv", "json", "jsonl"]) : choice("sheet", sheets)}
         {isText && typed("encoding", ENCODINGS)}
@@ -140,8 +145,28 @@ export function ReadingSettings({
             onCheckedChange={(on) => setOptions({ padShortRows: on || undefined })}
           />
         )}
-        {mayRemember && <Checkbox label={t("remember")} checked={draft.remember} onCheckedChange={setRemember} />}
+        {children}
       </div>
+    </div>
+  );
+}
+
+export function ReadingSettings({
+  preview,
+  editor: { draft, setOptions, setRemember },
+}: {
+  preview: Preview;
+  editor: DraftEditor;
+}): ReactNode {
+  const t = useTranslations("upload.reading");
+  const mayRemember = useHasRole("admin") || !preview.dataset.exists;
+  const sheets =
+    preview.sheets.length > 0 ? preview.sheets : ((preview.problem?.details?.sheets as string[] | undefined) ?? []);
+  return (
+    <div className="border-b bg-sunken/50 p-4">
+      <ReadingFields options={draft.options} setOptions={setOptions} read={preview.read} sheets={sheets}>
+        {mayRemember && <Checkbox label={t("remember")} checked={draft.remember} onCheckedChange={setRemember} />}
+      </ReadingFields>
     </div>
   );
 }

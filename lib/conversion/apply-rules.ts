@@ -1,6 +1,9 @@
+import { textCell } from "@/lib/columns/output";
+import type { ValueType } from "@/lib/columns/types";
 import { isPlaceholder } from "@/lib/columns/words";
 import { compileRule, type RuleTest } from "@/lib/lookups/rules";
 import type { Batch } from "./batch";
+import { CellIndex } from "./cell-index";
 import type { Plan, Refusal } from "./types";
 
 function isNothing(written: string): boolean {
@@ -8,18 +11,43 @@ function isNothing(written: string): boolean {
   return bytes.length === 0 || isPlaceholder(bytes, 0, bytes.length);
 }
 
+/** Tests a row's cell that has a value. A list, the usual rule, needs no string made of it. */
+function cellTest(
+  { only, rejects }: RuleTest,
+  { type }: ValueType,
+  column: number,
+): (batch: Batch, row: number) => boolean {
+  if (!only) return (batch, row) => rejects(batch.value(row, column));
+  const listed = new CellIndex();
+  for (const value of only) {
+    const cell = Buffer.from(type === "text" ? textCell(value) : value);
+    listed.add(cell, 0, cell.length);
+  }
+  return (batch, row) => listed.has(batch.lines.bytes, batch.cellStart(row, column), batch.cellEnd(row, column));
+}
+
 /** The rules on the file's own columns or, with `after`, on those that one lookup fills. */
 export class Rules {
-  private readonly rules: Array<{ column: number; test: RuleTest; refusal: Refusal }>;
+  private readonly rules: Array<{
+    column: number;
+    test: RuleTest;
+    meets: ReturnType<typeof cellTest>;
+    refusal: Refusal;
+  }>;
 
   constructor({ rules, layout, columns }: Plan, after?: number) {
     this.rules = rules
       .filter((planned) => planned.after === after)
-      .map(({ rule, column }) => ({
-        column,
-        test: compileRule(rule, layout.columns[column]!, layout.clock, columns[column]!.spelling),
-        refusal: { cause: "rule", reason: rule.reason, column: layout.columns[column]!.name },
-      }));
+      .map(({ rule, column }) => {
+        const type = layout.columns[column]!;
+        const test = compileRule(rule, type, layout.clock, columns[column]!.spelling);
+        return {
+          column,
+          test,
+          meets: cellTest(test, type, column),
+          refusal: { cause: "rule", reason: rule.reason, column: type.name },
+        };
+      });
   }
 
   get any(): boolean {
@@ -28,10 +56,9 @@ export class Rules {
 
   /** The first rule that sets a row aside. `written` gives a cell as the file has it. */
   refusalOf(batch: Batch, row: number, written: (column: number) => string = () => ""): Refusal | null {
-    for (const { column, test, refusal } of this.rules) {
-      const value = batch.value(row, column);
-      if (value !== null) {
-        if (test.rejects(value)) return refusal;
+    for (const { column, test, meets, refusal } of this.rules) {
+      if (!batch.isNull(row, column)) {
+        if (meets(batch, row)) return refusal;
         continue;
       }
       // A cell that could not be read is not an empty one, and stays unreadable unless a rule names it.

@@ -1,6 +1,7 @@
 import { Output } from "@/lib/columns/output";
 import { cellWriter } from "@/lib/lookups/columns";
 import type { Answer } from "@/lib/lookups/origins/origin";
+import { CellIndex } from "./cell-index";
 import type { LookupPlan, Plan } from "./types";
 
 export const NOT_FOUND = -1;
@@ -12,27 +13,27 @@ const MAX_BYTES = 16 * 2 ** 20;
 
 /** What one thread has been told for one lookup, already written as cells, so that it asks and converts once. */
 export class KnownAnswers {
-  /** For each value, where its cells begin in `ends`, or why it has none. */
-  readonly entries = new Map<string, number>();
+  readonly values = new CellIndex();
+  /** For each of `values` that has been answered, where its cells begin in `ends`, or why it has none. */
+  readonly entries: number[] = [];
   readonly cells = new Output(1 << 16);
   /** Cell `n` lies from `ends[n]` to `ends[n + 1]`. */
   readonly ends = [0];
   private readonly writers: Array<(field: string | null) => string | undefined>;
-  private valueBytes = 0;
 
   constructor({ layout }: Plan, { fills }: LookupPlan) {
     this.writers = fills.map((column) => cellWriter(layout.columns[column]!, layout.clock));
   }
 
-  get full(): boolean {
-    return this.entries.size > MAX_VALUES || this.cells.length + this.valueBytes > MAX_BYTES;
+  /** It has grown to its bound, or a question was never answered. */
+  get spent(): boolean {
+    const { values, entries, cells } = this;
+    return values.size > MAX_VALUES || cells.length + values.bytes > MAX_BYTES || entries.length < values.size;
   }
 
-  learn(value: string, answer: Answer): number {
-    const entry = answer === null ? NOT_FOUND : this.write(answer);
-    this.entries.set(value, entry);
-    this.valueBytes += value.length;
-    return entry;
+  /** Takes the answer for the first value that has none yet. */
+  learn(answer: Answer): void {
+    this.entries.push(answer === null ? NOT_FOUND : this.write(answer));
   }
 
   private write(fields: NonNullable<Answer>): number {

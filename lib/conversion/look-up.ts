@@ -1,14 +1,16 @@
 import { LRUCache } from "lru-cache";
-import { Output } from "@/lib/columns/output";
 import { askedAs } from "@/lib/lookups/columns";
+import { answersTooLong } from "@/lib/lookups/errors";
 import { Rules } from "./apply-rules";
 import { type Batch, NULL } from "./batch";
 import { KnownAnswers, NOT_FOUND, UNFIT } from "./known-answers";
 import type { LookupChannel, LookupPlan, Plan } from "./types";
 
-/** Entries below every other, for a row with nothing to ask and for one that waits for its answer. */
+/** An entry below every other, for a row with nothing to ask. */
 const NO_VALUE = -(2 ** 20);
-const WAITING = NO_VALUE - 1;
+
+/** A chunk is loaded in one piece. This is 2,600 bytes a row for the longest one. */
+const MAX_ADDED_BYTES = 256 * 2 ** 20;
 
 const remembered = new LRUCache<string, KnownAnswers>({
   max: 8,
@@ -20,7 +22,7 @@ const remembered = new LRUCache<string, KnownAnswers>({
 function knownAnswers(plan: Plan, lookup: LookupPlan, { id }: LookupChannel): KnownAnswers {
   const key = `${id}:${lookup.index}`;
   let known = remembered.get(key);
-  if (!known || known.full) remembered.set(key, (known = new KnownAnswers(plan, lookup)));
+  if (!known || known.spent) remembered.set(key, (known = new KnownAnswers(plan, lookup)));
   return known;
 }
 
@@ -32,24 +34,18 @@ async function entriesOf(
   known: KnownAnswers,
   channel: LookupChannel,
 ): Promise<Int32Array> {
-  const entries = new Int32Array(batch.count).fill(NO_VALUE);
-  const fresh = new Map<string, number>();
-  for (let row = 0; row < batch.count; row++) {
-    const value = batch.dropped[row] ? null : batch.value(row, lookup.match);
-    if (value === null) continue;
-    let entry = known.entries.get(value) ?? fresh.get(value);
-    if (entry === undefined) fresh.set(value, (entry = WAITING - fresh.size));
-    entries[row] = entry;
-  }
-  if (fresh.size === 0) return entries;
-  const values = [...fresh.keys()];
+  const { match } = lookup;
   const { columns, clock } = plan.layout;
-  const answers = await channel.ask(
-    lookup.index,
-    values.map((value) => askedAs(columns[lookup.match]!, clock, value)),
-  );
-  const learnt = values.map((value, index) => known.learn(value, answers[index]!));
-  return entries.map((entry) => (entry <= WAITING ? learnt[WAITING - entry]! : entry));
+  const numbers = new Int32Array(batch.count).fill(NO_VALUE);
+  const fresh: string[] = [];
+  for (let row = 0; row < batch.count; row++) {
+    if (batch.dropped[row] || batch.isNull(row, match)) continue;
+    const next = known.values.size;
+    numbers[row] = known.values.add(batch.lines.bytes, batch.cellStart(row, match), batch.cellEnd(row, match));
+    if (numbers[row] === next) fresh.push(askedAs(columns[match]!, clock, batch.value(row, match)!));
+  }
+  if (fresh.length > 0) for (const answer of await channel.ask(lookup.index, fresh)) known.learn(answer);
+  return numbers.map((number) => (number === NO_VALUE ? number : known.entries[number]!));
 }
 
 function rejectMisses({ layout }: Plan, batch: Batch, lookup: LookupPlan, entries: Int32Array): void {
@@ -67,34 +63,35 @@ function rejectMisses({ layout }: Plan, batch: Batch, lookup: LookupPlan, entrie
   }
 }
 
-/** Writes the batch's lines anew, with the answers where NULL stood. A value that the file gave stays. */
+/** Puts the answers where NULL stood in the batch's lines. A value that the file gave stays. */
 function fillCells(batch: Batch, { fills }: LookupPlan, { cells, ends }: KnownAnswers, entries: Int32Array): void {
-  const { offsets, stride } = batch;
-  const source = batch.lines.bytes;
-  const lines = new Output(batch.lines.length + batch.count * 16 * fills.length);
+  const { offsets, stride, lines } = batch;
   const positions = new Int32Array(stride).fill(-1);
   fills.forEach((column, position) => (positions[column + 1] = position));
+  // The lines first move up by all that they may grow, so that they can be written anew within their own buffer.
+  const room = entries.reduce((sum, entry) => (entry < 0 ? sum : sum + ends[entry + fills.length]! - ends[entry]!), 0);
+  if (room > MAX_ADDED_BYTES) throw answersTooLong(Math.round(room / batch.count));
+  lines.reserve(room);
+  const { bytes, length } = lines;
+  bytes.copyWithin(room, 0, length);
+  lines.length = 0;
   let copied = 0;
-  const copyUpTo = (end: number, room: number): void => {
-    lines.reserve(end - copied + room);
-    lines.bytes.set(new Uint8Array(source.buffer, source.byteOffset + copied, end - copied), lines.length);
-    lines.length += end - copied;
-  };
   for (let row = 0, slot = 0; row < batch.count; row++) {
     const entry = entries[row]!;
     for (let place = 0; place < stride; place++, slot++) {
       const start = offsets[slot]!;
       offsets[slot] = start - copied + lines.length;
-      if (entry < 0 || positions[place]! < 0 || source[start] !== NULL[0]) continue;
+      if (entry < 0 || positions[place]! < 0 || bytes[room + start] !== NULL[0]) continue;
       const cell = entry + positions[place]!;
-      copyUpTo(start, ends[cell + 1]! - ends[cell]!);
+      bytes.copyWithin(lines.length, room + copied, room + start);
+      lines.length += start - copied;
       lines.copy(cells.bytes, ends[cell]!, ends[cell + 1]!);
       if (cells.bytes[ends[cell]!] !== NULL[0]) batch.filled[place - 1] = 1;
       copied = start + NULL.length;
     }
   }
-  copyUpTo(batch.lines.length, 0);
-  batch.lines = lines;
+  bytes.copyWithin(lines.length, room + copied, room + length);
+  lines.length += length - copied;
 }
 
 /** The middle stage: each lookup fills its columns, and the rules on those columns have their say. */

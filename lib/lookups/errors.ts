@@ -101,3 +101,9 @@ export const nothingToTry = (dataset: string): MillraceError =>
     en: `${dataset} has no rows yet. Paste the first lines of a file to try the rules and lookups on.`,
     zh: `${dataset} 还没有数据。请粘贴文件开头的几行用于试运行。`,
   });
+
+export const answersTooLong = (bytesPerRow: number): MillraceError =>
+  new MillraceError("LOOKUP_ANSWERS_TOO_LONG", {
+    en: `A lookup adds about ${bytesPerRow} bytes to each row, too many during an import. Take fewer fields, or set it to "when": "after".`,
+    zh: `某个关联查找为每行增加约 ${bytesPerRow} 字节，超出了导入期间的上限。请减少字段，或将其设为 "when": "after"。`,
+  });

@@ -7,8 +7,10 @@ import { badBound } from "./errors";
 import { compareNumbers, numberKey } from "./number-key";
 
 export interface RuleTest {
+  /** If the rule is nothing but a list of values, each of which has one spelling: those, as SQL text. */
+  only?: string[];
   /** For a converted value as SQL text; null for an empty cell. */
-  rejects(value: string | null): boolean;
+  rejects(this: void, value: string | null): boolean;
   /** For a cell that gave no value, such as `offline` among numbers, which `in` may still name. */
   lists(written: string): boolean;
 }
@@ -87,7 +89,9 @@ export function compileRule({ column, rejectIf }: Rule, type: ValueType, clock: 
   if (rejectIf.empty !== undefined) tests.push((value) => (value === null) === rejectIf.empty);
 
   const written = new Set(rejectIf.in?.map(String));
+  const isList = tests.length === 1 && type.type !== "decimal" && type.type !== "float";
   return {
+    only: isList && rejectIf.in ? [...keysOf(rejectIf.in)].filter((key) => key !== null) : undefined,
     rejects: tests.length === 1 ? tests[0]! : (value) => tests.some((test) => test(value)),
     lists: (text) => written.has(text.trim()),
   };

@@ -20,5 +20,7 @@ export async function betweenImports<T>(context: JobContext, work: (writer: Writ
   const endWait = (): void => wait.abort(signal.reason);
   const stopListening = (): void => signal.removeEventListener("abort", endWait);
   signal.addEventListener("abort", endWait);
-  return withDatasetLock(services, job.dataset!, wait.signal, (writer) => (stopListening(), work(writer))).finally(stopListening);
+  return withDatasetLock(services, job.dataset!, wait.signal, (writer) => (stopListening(), work(writer))).finally(
+    stopListening,
+  );
 }
