@@ -95,7 +95,12 @@ export class Worker {
   private sweep(): void {
     const { catalog, processId } = this.services;
     const look = async (): Promise<void> => {
-      const open = await catalog.job.groupBy({ by: ["lane"], where: { state: { in: unfinishedStates } } });
+      // There may be no room for every lane, so the one that has waited longest goes first.
+      const open = await catalog.job.groupBy({
+        by: ["lane"],
+        where: { state: { in: unfinishedStates } },
+        orderBy: { _min: { id: "asc" } },
+      });
       for (const { lane } of open) {
         this.again.add(lane);
         this.attend(lane);

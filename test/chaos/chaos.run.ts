@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it } from "vitest";
 import { createCluster } from "../support/cluster";
 import { lines, timeOf } from "../support/csv";
 import { runSql, startMysql, startRedis } from "../support/servers";
@@ -90,6 +90,7 @@ async function chaos(name, servers, workerCount, serverFaults) {
       await sleep(delayMs);
       await fault();
       run.kills[kind] = (run.kills[kind] ?? 0) + 1;
+      if (run.kills[kind] % 25 === 0) console.log(name, run.kills);
     }
     run.over = true;
   }
@@ -112,9 +113,9 @@ async function chaos(name, servers, workerCount, serverFaults) {
   console.log(name, { ...run, imports: fed.reduce((sum, files) => sum + files) });
 }
 
-it("loses, doubles and shows early no row, embedded", () => chaos("embedded", {}, 1, []));
+it.concurrent("loses, doubles and shows early no row, embedded", () => chaos("embedded", {}, 1, []));
 
-it("loses, doubles and shows early no row, on MySQL and Redis", async () => {
+it.concurrent("loses, doubles and shows early no row, on MySQL and Redis", async ({ onTestFinished }) => {
   const [database, redis] = await Promise.all([startMysql([]), startRedis()]);
   onTestFinished(() => Promise.all([database.remove(), redis.remove()]));
   await chaos("MySQL and Redis", { mysqlUrl: database.url, redisUrl: redis.url }, 2, [

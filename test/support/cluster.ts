@@ -22,7 +22,7 @@ export async function createCluster(servers, settings) {
         const view = await show(id);
         return test(view) && view;
       },
-      100_000,
+      600_000,
     );
   return {
     installation,
