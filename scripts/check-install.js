@@ -57,7 +57,7 @@ async function checkServer(home, millrace) {
       return reply.text();
     }
     assert.equal(JSON.parse(await get("/api/datasets/orders/rows")).total, 2);
-    for (const address of ["/api/ready", "/api/metrics", "/api/openapi.json", "/sources", "/explore"])
+    for (const address of ["/api/ready", "/api/metrics", "/api/openapi.json", "/sources", "/explore?dataset=orders"])
       await get(address);
     const page = await get("/");
     assert.match(page, /<title>.*Millrace<\/title>/);
