@@ -1,7 +1,9 @@
 import { sameValueType } from "@/lib/columns/types";
 import type { Layout } from "@/lib/datasets/layout";
 import { nextEpoch, shardTable } from "./dataset-state";
+import type { TableChange } from "./dialect";
 import type { TextTooLong } from "./errors";
+import { indexedColumns, matchIndexes } from "./query/column-index";
 import { keyTableSpec, shardColumns } from "./shard-spec";
 import { showInView } from "./view";
 import type { Writer } from "./writer";
@@ -17,6 +19,14 @@ function differences(layout: Layout | null, other: Layout | null): string[] {
     .map((column) => column.name);
 }
 
+/** A column's index is made anew, because text needs one with a length, and MySQL does not add that by itself. */
+async function alterShard(writer: Writer, month: string, change: TableChange): Promise<void> {
+  const except = change.retype.map(({ name }) => name).filter((name) => indexedColumns(writer.state).includes(name));
+  if (except.length > 0) await matchIndexes(writer, [month], { except });
+  await writer.define(writer.dialect.alterTable(shardTable(writer.state.name, month), change));
+  if (except.length > 0) await matchIndexes(writer, [month]);
+}
+
 /** Works from what each table really has, so it can be repeated after a crash at any point. */
 async function alterShards(writer: Writer, target: Layout, droppable: string[]): Promise<void> {
   const { dialect } = writer;
@@ -25,16 +35,15 @@ async function alterShards(writer: Writer, target: Layout, droppable: string[]):
   const textTypes = [true, false].map((long) => dialect.columnType({ type: "text" }, long));
   const fits = (actual: string, type: string): boolean =>
     actual === type || (textTypes.includes(actual) && textTypes.includes(type));
-  for (const table of shards.months.map((month) => shardTable(name, month))) {
+  for (const month of shards.months) {
+    const table = shardTable(name, month);
     const described = await writer.read((session) => session.rows(dialect.describeTables([table])));
     const actual = new Map(described.map(({ column, type }) => [column, type.toUpperCase()]));
-    await writer.define(
-      dialect.alterTable(table, {
-        drop: droppable.filter((column) => actual.has(column) && !wanted.some((kept) => kept.name === column)),
-        add: wanted.filter((column) => !actual.has(column.name)),
-        retype: wanted.filter((column) => actual.has(column.name) && !fits(actual.get(column.name)!, column.type)),
-      }),
-    );
+    await alterShard(writer, month, {
+      drop: droppable.filter((column) => actual.has(column) && !wanted.some((kept) => kept.name === column)),
+      add: wanted.filter((column) => !actual.has(column.name)),
+      retype: wanted.filter((column) => actual.has(column.name) && !fits(actual.get(column.name)!, column.type)),
+    });
   }
 }
 
@@ -70,5 +79,7 @@ export async function lengthenText(
   const retype = shardColumns(writer.dialect, writer.state.shards.layout!, longText).filter(({ name }) =>
     columns.includes(name),
   );
-  await writer.define(writer.dialect.alterTable(table, { add: [], drop: [], retype }));
+  const { name, shards } = writer.state;
+  const month = shards.months.find((each) => shardTable(name, each) === table)!;
+  await alterShard(writer, month, { add: [], drop: [], retype });
 }

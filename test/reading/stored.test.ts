@@ -113,6 +113,12 @@ describeStores("what was read", (m) => {
     const cells = Array(width).fill(cell);
     const { state, error } = await m.load(dataset, `${repeat(width, (i) => `c${i},`)}\n${cells}\n`);
     if (state === "done") expect(await stored(dataset)).toEqual([cells]);
-    else expect([m.store, cell.length, error.message]).toEqual(["mysql", 40, expect.stringMatching(/columns/)]);
+    // MariaDB counts the bytes that a row has; MySQL counts 40 for each text column, so it takes under 200.
+    else
+      expect([
+        m.store,
+        cell.length > (m.services.store.engine.description.startsWith("MySQL") ? 2 : 11),
+        error.code,
+      ]).toEqual(["mysql", true, "ROW_TOO_WIDE"]);
   });
 });

@@ -32,8 +32,12 @@ function declare({ name, type, notNull, comment }: TableColumn): Sql {
 
 const names = (columns: string[]): Sql => sql.join(columns.map((column) => sql.id(column)));
 
+/** A target that comes last is found by its key. Told nothing, MySQL may scan a new table once for each row. */
 const inOrder = ({ table, from, targetFirst }: Omit<JoinedWrite, "where">): Sql =>
-  sql.join(from.toSpliced(targetFirst ? 0 : from.length, 0, sql`${sql.id(table)} t`), sql` STRAIGHT_JOIN `);
+  sql.join(
+    targetFirst ? [sql`${sql.id(table)} t`, ...from] : [...from, sql`${sql.id(table)} t FORCE INDEX (PRIMARY)`],
+    sql` STRAIGHT_JOIN `,
+  );
 
 const BATCH_ROWS = 50_000;
 

@@ -8,7 +8,7 @@ import type { Snapshot } from "../snapshot";
 import type { Writer } from "../writer";
 
 const PREFIX = "millrace_by_";
-/** The characters of a text that an index holds. Given a length, it outlasts a change to long text. */
+/** The characters of a text that an index holds. */
 const INDEXED_CHARACTERS = 64;
 /** Each letter doubles the ranges that are looked up. */
 const HINTED_LETTERS = 7;
@@ -25,15 +25,22 @@ function addIndex(layout: Layout, name: string): Sql {
   return sql`ADD INDEX ${sql.id(indexName(name))} (${sql.id(name)}${sql.raw(isText ? `(${INDEXED_CHARACTERS})` : "")})`;
 }
 
-/** Gives these months' tables the recorded indexes, and takes away others of Millrace's. It can be repeated. */
+/**
+ * Gives these months' tables the recorded indexes, but for those on the columns in `except`, and takes away others of
+ * Millrace's. It can be repeated.
+ */
 export async function matchIndexes(
   writer: Writer,
   months: string[],
-  onProgress?: (done: number) => void,
+  { onProgress, except = [] }: { onProgress?: (done: number) => void; except?: string[] } = {},
 ): Promise<void> {
   const { name, shards } = writer.state;
   if (shards.indexed === undefined) return;
-  const wanted = new Map(indexedColumns(writer.state).map((column) => [indexName(column), column]));
+  const wanted = new Map(
+    indexedColumns(writer.state)
+      .filter((column) => !except.includes(column))
+      .map((column) => [indexName(column), column]),
+  );
   for (const [done, month] of months.entries()) {
     const table = shardTable(name, month);
     const found = await writer.read((session) =>
@@ -61,7 +68,7 @@ export async function setIndex(
 ): Promise<void> {
   const others = indexedColumns(writer.state).filter((name) => name !== column);
   await writer.recordShards({ indexed: indexed ? [...others, column] : others });
-  await matchIndexes(writer, writer.state.shards.months, onProgress);
+  await matchIndexes(writer, writer.state.shards.months, { onProgress });
 }
 
 /**
