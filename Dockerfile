@@ -10,7 +10,7 @@ RUN npm run build && npm prune --omit=dev --ignore-scripts && rm -rf .next/cache
 FROM ${NODE_IMAGE}
 ENV NODE_ENV=production MILLRACE_DATA=/data
 COPY --from=build /app /app
-RUN ln -s /app/bin/millrace.js /usr/local/bin/millrace && install -d -o node -g node -m 700 /data
+RUN ln -s /app/bin/millrace.cjs /usr/local/bin/millrace && install -d -o node -g node -m 700 /data
 USER node
 WORKDIR /home/node
 VOLUME /data
