@@ -27,7 +27,7 @@ export function ColumnHeader({ field, header, width, onResize, onDrop }: ColumnH
     <Th
       numeric={isNumeric(field.type)}
       style={{ width }}
-      className="last:pr-3"
+      className="px-2"
       onDragOver={(event) => event.dataTransfer.types.includes(DRAGGED_COLUMN) && event.preventDefault()}
       onDrop={(event) => onDrop(event.dataTransfer.getData(DRAGGED_COLUMN))}
     >

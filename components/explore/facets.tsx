@@ -1,6 +1,16 @@
 "use client";
 
-import { Calendar, ChevronDown, ChevronRight, Clock, Hash, ToggleLeft, Type } from "lucide-react";
+import {
+  Calendar,
+  ChevronDown,
+  ChevronRight,
+  Clock,
+  Hash,
+  PanelLeftClose,
+  PanelLeftOpen,
+  ToggleLeft,
+  Type,
+} from "lucide-react";
 import { useTranslations } from "next-intl";
 import { memo, useState, type ReactNode } from "react";
 import { useApi } from "@/components/api";
@@ -33,7 +43,7 @@ const icons = {
 export function Facets({ indexed }: { indexed: string[] | null }): ReactNode {
   const t = useTranslations("explore.facets");
   const { columns, time } = useScope().outline;
-  const [{ facets }, setUrl] = useUrlState();
+  const [{ facets, wide }, setUrl] = useUrlState();
   const mayIndex = useHasRole("admin") && indexed !== null;
   const [search, setSearch] = useState("");
   const [unfolded, setUnfolded] = useState(false);
@@ -45,9 +55,23 @@ export function Facets({ indexed }: { indexed: string[] | null }): ReactNode {
   return (
     <section
       aria-label={t("title")}
-      className="flex shrink-0 flex-col overflow-hidden rounded-lg border bg-surface shadow-card lg:w-56"
+      className={cn(
+        "flex shrink-0 flex-col overflow-hidden rounded-lg border bg-surface shadow-card",
+        !wide && "lg:w-52",
+      )}
     >
-      <h2 className="flex h-11 shrink-0 items-center px-3 font-semibold max-lg:hidden">{t("title")}</h2>
+      <div className="flex h-11 shrink-0 items-center justify-between px-1 max-lg:hidden">
+        <h2 className={wide ? "sr-only" : "pl-2 font-semibold"}>{t("title")}</h2>
+        <Button
+          variant="ghost"
+          size="icon"
+          aria-label={t(wide ? "show" : "hide")}
+          title={t(wide ? "show" : "hide")}
+          onClick={() => setUrl({ wide: !wide }, { history: "replace" })}
+        >
+          {wide ? <PanelLeftOpen /> : <PanelLeftClose />}
+        </Button>
+      </div>
       <Button
         variant="ghost"
         aria-expanded={unfolded}
@@ -57,7 +81,13 @@ export function Facets({ indexed }: { indexed: string[] | null }): ReactNode {
         {t("title")}
         <ChevronDown className={cn(unfolded && "rotate-180")} />
       </Button>
-      <div className={cn("relative overflow-y-auto px-1.5 pb-1.5 max-lg:max-h-96", !unfolded && "max-lg:hidden")}>
+      <div
+        className={cn(
+          "relative overflow-y-auto px-1.5 pb-1.5 max-lg:max-h-96",
+          !unfolded && "max-lg:hidden",
+          wide && "lg:hidden",
+        )}
+      >
         {columns.length > FEW_COLUMNS && (
           <Input
             type="search"
@@ -69,7 +99,7 @@ export function Facets({ indexed }: { indexed: string[] | null }): ReactNode {
           />
         )}
         {listed.map((column) => {
-          const [isOpen, Icon] = [facets.includes(column.name), icons[column.type]];
+          const [isOpen, Icon] = [facets.includes(column.name) && (!wide || unfolded), icons[column.type]];
           return (
             <div key={column.name}>
               <button

@@ -1,22 +1,18 @@
 "use client";
 
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { ChevronRight } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { memo, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from "react";
+import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
 import { Th } from "@/components/ui/table";
-import { isNumeric } from "@/lib/columns/types";
-import type { Field } from "@/lib/explore/columns";
 import type { Row } from "@/lib/explore/types";
 import { ColumnHeader } from "./column-header";
+import { RowLine } from "./row-line";
 import { useColumns } from "./use-columns";
 import { useRowTable } from "./use-row-table";
-import { cellText, Highlighted, NarrowButtons } from "./value";
+import { ValueMenu, type PickedValue } from "./value-menu";
 
-const [ROW_PX, HEADER_PX, GUTTER_PX] = [28, 32, 32];
-/** A cell shows one line; the side panel shows the rest. */
-const FOLDED_LENGTH = 400;
+const [ROW_PX, HEADER_PX, GUTTER_PX] = [28, 32, 28];
 
 interface RowTableProps {
   rows: Row[];
@@ -36,6 +32,7 @@ export function RowTable({ rows, sought, marked, busy, onOpen }: RowTableProps):
   const headers = table.getFlatHeaders();
   const models = table.getRowModel().rows;
   const widths = headers.map((header) => header.getSize());
+  const [picked, setPicked] = useState<PickedValue>();
   const frame = useRef<HTMLDivElement>(null);
   // oxlint-disable-next-line react/incompatible-library -- its functions are not passed to anything memoised
   const down = useVirtualizer({
@@ -97,7 +94,7 @@ export function RowTable({ rows, sought, marked, busy, onOpen }: RowTableProps):
         <tbody className={cn("font-mono text-xs", busy && "opacity-60 transition-opacity delay-150")}>
           <tr aria-hidden style={{ height: (lines[0]?.index ?? 0) * ROW_PX }} />
           {lines.map(({ index }) => (
-            <Line
+            <RowLine
               key={index}
               row={models[index]!.original}
               index={index}
@@ -105,66 +102,15 @@ export function RowTable({ rows, sought, marked, busy, onOpen }: RowTableProps):
               sought={sought}
               isMarked={index === marked}
               onOpen={open}
+              onPick={setPicked}
             />
           ))}
           <tr aria-hidden style={{ height: (rows.length - 1 - (lines.at(-1)?.index ?? -1)) * ROW_PX }} />
         </tbody>
       </table>
+      {picked && (
+        <ValueMenu picked={picked} onOpenRow={() => onOpen(picked.index)} onClose={() => setPicked(undefined)} />
+      )}
     </div>
   );
 }
-
-interface LineProps extends Pick<RowTableProps, "sought" | "onOpen"> {
-  row: Row;
-  index: number;
-  fields: Field[];
-  isMarked: boolean;
-}
-
-const Line = memo(function Line({ row, index, fields, sought, isMarked, onOpen }: LineProps): ReactNode {
-  const t = useTranslations("explore.rows");
-  const [hovered, setHovered] = useState<string>();
-  const opener = useRef<HTMLButtonElement>(null);
-  useEffect(() => {
-    const isTyping = document.activeElement?.matches("input");
-    if (isMarked && !isTyping) opener.current?.focus({ preventScroll: true });
-  }, [isMarked]);
-  return (
-    <tr
-      aria-rowindex={index + 2}
-      aria-current={isMarked || undefined}
-      className={cn("h-7 cursor-pointer *:border-b", isMarked ? "bg-accent-soft" : "hover:bg-sunken/70")}
-      // Dragging over text selects it for copying, and opens nothing.
-      onClick={(event) => (event.detail === 0 || getSelection()?.isCollapsed) && onOpen(index)}
-      onMouseLeave={() => setHovered(undefined)}
-    >
-      <td className="p-0">
-        <button
-          ref={opener}
-          type="button"
-          aria-label={t("open", { number: index + 1 })}
-          className="ml-1.5 grid size-6 place-items-center rounded-md text-muted -outline-offset-2"
-        >
-          <ChevronRight className="size-3.5" />
-        </button>
-      </td>
-      {fields.map(({ name, type }) => (
-        <td
-          key={name}
-          className={cn("relative truncate px-3 py-0", isNumeric(type) && "text-right")}
-          onPointerEnter={(event) => event.pointerType === "mouse" && setHovered(name)}
-        >
-          <Highlighted text={cellText(row[name], type).slice(0, FOLDED_LENGTH)} sought={sought.get(name)} />
-          {hovered === name && (
-            <NarrowButtons
-              column={name}
-              value={row[name] ?? null}
-              className={cn("absolute top-0", isNumeric(type) ? "left-0" : "right-0")}
-            />
-          )}
-        </td>
-      ))}
-      <td aria-hidden />
-    </tr>
-  );
-});

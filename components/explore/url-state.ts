@@ -2,6 +2,7 @@
 
 import {
   parseAsArrayOf,
+  parseAsBoolean,
   parseAsInteger,
   parseAsString,
   parseAsStringLiteral,
@@ -32,6 +33,8 @@ const parsers = {
   /** Each is `pixels:name`. */
   widths: names.withDefault([]),
   facets: names.withDefault([]),
+  /** The top values are folded away. */
+  wide: parseAsBoolean.withDefault(false),
   view: parseAsStringLiteral(["rows", "summary"]).withDefault("rows"),
   by: names.withDefault([]),
   measures: names.withDefault(["count"]),

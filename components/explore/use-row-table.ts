@@ -18,7 +18,7 @@ import { useUrlState } from "./url-state";
 import { cellText, rowId } from "./value";
 
 const CHARACTER_PX = 7.25;
-const PADDING_PX = 26;
+const PADDING_PX = 20;
 const WIDEST_GUESS_PX = 440;
 const SAMPLE_ROWS = 100;
 

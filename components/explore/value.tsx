@@ -44,6 +44,21 @@ export function Empty(): ReactNode {
   return <span className="font-sans text-muted italic">{useTranslations("explore")("empty")}</span>;
 }
 
+/** The two ways to filter by a value. */
+export function useNarrowings(
+  column: string,
+  value: Cell,
+): Array<{ include: boolean; label: string; apply(this: void): void }> {
+  const t = useTranslations("explore");
+  const { narrow } = useScope();
+  const text = String(value ?? t("empty"));
+  return (text.length > MAX_FILTERED_LENGTH ? [] : [true, false]).map((include) => ({
+    include,
+    label: t(include ? "include" : "exclude", { column, value: text.slice(0, 60) }),
+    apply: () => narrow(column, value, include),
+  }));
+}
+
 interface NarrowButtonsProps {
   column: string;
   value: Cell;
@@ -51,29 +66,20 @@ interface NarrowButtonsProps {
 }
 
 export function NarrowButtons({ column, value, className }: NarrowButtonsProps): ReactNode {
-  const t = useTranslations("explore");
-  const { narrow } = useScope();
-  if (String(value).length > MAX_FILTERED_LENGTH) return null;
   return (
-    <span className={cn("flex shrink-0 rounded-md border bg-surface shadow-card", className)}>
-      {[true, false].map((include) => {
-        const label = t(include ? "include" : "exclude", { column, value: String(value ?? t("empty")).slice(0, 60) });
-        return (
-          <button
-            key={String(include)}
-            type="button"
-            aria-label={label}
-            title={label}
-            className="grid size-6 place-items-center rounded-md text-muted hover:bg-accent-soft hover:text-accent"
-            onClick={(event) => {
-              event.stopPropagation();
-              narrow(column, value, include);
-            }}
-          >
-            {include ? <Plus className="size-3.5" /> : <Minus className="size-3.5" />}
-          </button>
-        );
-      })}
+    <span className={cn("flex shrink-0 rounded-md border bg-surface shadow-card empty:hidden", className)}>
+      {useNarrowings(column, value).map(({ include, label, apply }) => (
+        <button
+          key={label}
+          type="button"
+          aria-label={label}
+          title={label}
+          className="grid size-6 place-items-center rounded-md text-muted hover:bg-accent-soft hover:text-accent"
+          onClick={apply}
+        >
+          {include ? <Plus className="size-3.5" /> : <Minus className="size-3.5" />}
+        </button>
+      ))}
     </span>
   );
 }

@@ -40,7 +40,11 @@ async function refine(selection: Selection, share: Share): Promise<Share[]> {
 
 export function windowOf({ rows, skip, take }: Slice, order: Order): Window {
   const descending = order === "desc";
-  return { descending, limit: take === rows ? undefined : { skip: descending ? rows - skip - take : skip, take } };
+  return {
+    descending,
+    among: rows,
+    limit: take === rows ? undefined : { skip: descending ? rows - skip - take : skip, take },
+  };
 }
 
 export function scanOf({ snapshot, filter }: Selection, { month, ranges }: Slice): Scan {

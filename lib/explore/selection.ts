@@ -2,9 +2,10 @@ import { z } from "zod";
 import type { CallContext } from "@/lib/api/use-case";
 import { getDataset } from "@/lib/datasets/datasets";
 import { timeColumn } from "@/lib/datasets/layout";
-import { epochHolds, readSnapshot, type Snapshot } from "@/lib/store/snapshot";
+import type { Snapshot } from "@/lib/store/snapshot";
 import type { Store } from "@/lib/store/store";
 import { IMPORT_FIELD } from "./columns";
+import { currentSnapshot, stillHolds } from "./current";
 import { noTimeColumn, rangeBackwards, rowsChanged, unreadableTime } from "./errors";
 import { type Filter, readFilter } from "./filter/bind";
 import type { KeyRange } from "./key";
@@ -48,7 +49,7 @@ export function periodOf({ layout, state }: Snapshot, parameter: string, text: s
 /** Undefined for a dataset that exists and has published nothing yet. */
 export async function select(input: SelectionInput, { services, signal }: CallContext): Promise<Selection | undefined> {
   const { store } = services;
-  const snapshot = await readSnapshot(store, input.dataset, { at: input.at, signal });
+  const snapshot = await currentSnapshot(store, input.dataset, input.at, signal);
   if (!snapshot) return void (await getDataset(services, input.dataset));
   const start = input.from?.trim() ? periodOf(snapshot, "from", input.from).start : undefined;
   const end = input.to?.trim() ? periodOf(snapshot, "to", input.to).end : undefined;
@@ -62,11 +63,6 @@ export async function select(input: SelectionInput, { services, signal }: CallCo
 
 export function narrowed(selection: Selection, by: Filter): Selection {
   return { ...selection, filter: selection.filter ? { kind: "and", parts: [selection.filter, by] } : by };
-}
-
-/** Whether the rows are still those of the snapshot. Undo, lookups, retention and a change of type alter them. */
-export function stillHolds({ store, signal, snapshot }: Selection): Promise<boolean> {
-  return store.read(signal, (session) => epochHolds(session, snapshot));
 }
 
 /** Answers from one state of the dataset: if rows change meanwhile, the work is done again. */

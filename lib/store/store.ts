@@ -68,9 +68,19 @@ type Work<T> = (session: Session) => Promise<T>;
 
 export class Store {
   readonly dialect: Dialect;
+  private readonly writes = { begun: 0, ended: 0 };
 
   constructor(readonly engine: Engine) {
     this.dialect = engine.dialect;
+  }
+
+  /**
+   * While this stays the same number, nothing in the store has changed. Undefined if that cannot be known:
+   * during a write, and on MySQL, where other processes may write.
+   */
+  get stillness(): number | undefined {
+    const { begun, ended } = this.writes;
+    return this.dialect.name === "duckdb" && begun === ended ? begun : undefined;
   }
 
   /** Queries that are cancelled in the database when `signal` fires or the time is up. */
@@ -95,7 +105,8 @@ export class Store {
 
   /** Writes that need no dataset's lock. Those that do go through a `Writer`. */
   write<T>(signal: AbortSignal | undefined, work: Work<T>): Promise<T> {
-    return this.use("write", signal, work);
+    this.writes.begun++;
+    return this.use("write", signal, work).finally(() => this.writes.ended++);
   }
 
   private async use<T>(purpose: Purpose, signal: AbortSignal | undefined, work: Work<T>): Promise<T> {

@@ -14,7 +14,10 @@ const poll = (read) => expect.poll(read, { timeout: 15_000 });
 const param = (page, name: string) => new URL(page.url()).searchParams.get(name);
 const expectTotal = (page, text: string) => poll(() => page.locator("section output").first().innerText()).toBe(text);
 const table = (page) => page.getByRole("table", { name: "Rows" });
-const shown = (page, cell: number) => table(page).locator(`tbody tr[aria-rowindex] td:nth-child(${cell + 1})`).allInnerTexts();
+const shown = (page, cell: number) =>
+  table(page)
+    .locator(`tbody tr[aria-rowindex] td:nth-child(${cell + 1})`)
+    .allInnerTexts();
 const headers = async (page) => (await table(page).locator("th [draggable]").allInnerTexts()).join();
 
 describeInBrowser("the explorer", (app) => {
@@ -45,7 +48,9 @@ describeInBrowser("the explorer", (app) => {
     await page.getByRole("button", { name: "Page 1", exact: true }).click();
     await poll(async () => (await shown(page, 4))[0]).toBe("1099");
     expect((await shown(page, 4)).length).toBeLessThan(60);
-    await table(page).locator("..").evaluate((frame) => frame.scrollTo(0, 1e6));
+    await table(page)
+      .locator("..")
+      .evaluate((frame) => frame.scrollTo(0, 1e6));
     await poll(async () => (await shown(page, 4)).at(-1)).toBe("100");
   });
 
@@ -87,7 +92,7 @@ describeInBrowser("the explorer", (app) => {
     await page.getByRole("region", { name: "Top values" }).getByRole("button", { name: "level" }).click();
     await page.getByRole("button", { name: "INFO 990" }).click();
     await expectTotal(page, "990 rows");
-    await table(page).getByRole("cell", { name: "1099", exact: true }).hover();
+    await table(page).getByText("1099", { exact: true }).click();
     await page.getByRole("button", { name: "Exclude n: 1099" }).click();
     await expectTotal(page, "989 rows");
     await page.getByRole("button", { name: "Clear the filter" }).click();
@@ -109,9 +114,17 @@ describeInBrowser("the explorer", (app) => {
     await expectTotal(page, "72 rows");
 
     await page.getByRole("button", { name: "Export" }).click();
-    const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("menuitem", { name: /^CSV/ }).click()]);
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByRole("menuitem", { name: /^CSV/ }).click(),
+    ]);
     expect(download.suggestedFilename()).toBe("logs.csv");
-    expect(fs.readFileSync(await download.path(), "utf8").trimEnd().split("\n")).toHaveLength(73);
+    expect(
+      fs
+        .readFileSync(await download.path(), "utf8")
+        .trimEnd()
+        .split("\n"),
+    ).toHaveLength(73);
 
     await page.getByRole("button", { name: /Time range/ }).click();
     await page.getByRole("button", { name: "Last hour" }).click();
@@ -167,7 +180,7 @@ describeInBrowser("the explorer", (app) => {
     await page.getByRole("button", { name: "Next page" }).click();
     await poll(async () => (await shown(page, 4))[0]).toBe("9");
     await offer.click();
-    await expectTotal(page, "62 rows");
+    await poll(async () => (await shown(page, 4))[0]).toBe("61");
 
     await page.goto(`/explore?dataset=live&import=${id}`);
     await expectTotal(page, "3 rows");

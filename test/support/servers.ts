@@ -55,7 +55,13 @@ export async function runSql(url: string, statement: string, values?: unknown[])
 export async function startMysql(settings = ["--innodb-buffer-pool-size=256M", "--innodb-flush-log-at-trx-commit=2"]) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "millrace-mysql-"));
   const port = await freePort();
-  const common = ["--no-defaults", `--datadir=${folder}/data`, `--user=${os.userInfo().username}`];
+  // A starting server empties its temporary folder, which would break the queries of any other that shares it.
+  const common = [
+    "--no-defaults",
+    `--datadir=${folder}/data`,
+    `--tmpdir=${folder}`,
+    `--user=${os.userInfo().username}`,
+  ];
   const { MYSQLD } = process.env;
   if (MYSQLD) execFileSync(MYSQLD, [...common, "--initialize-insecure"], { stdio: "ignore" });
   else

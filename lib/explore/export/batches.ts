@@ -1,7 +1,8 @@
+import { stillHolds } from "../current";
 import { rowsChanged } from "../errors";
 import type { Slice, Tally } from "../plan";
 import { slicesOf } from "../read-range";
-import { type Selection, stillHolds } from "../selection";
+import type { Selection } from "../selection";
 import type { Order } from "../types";
 
 const FIRST_ROWS = 100;

@@ -5,9 +5,9 @@ import type { Cell } from "../types";
 /** A spreadsheet runs a cell that begins with one of these. */
 export const FORMULA_STARTS = "=+-@\t\r＝＋－＠";
 /** Spaces at the ends would be trimmed from an unquoted cell, and an empty one would be read as no value. */
-const NEEDS_QUOTES = /[",\r\n]|^[ \t]|[ \t]$|^$/;
+export const NEEDS_QUOTES = /[",\r\n]|^[ \t]|[ \t]$|^$/;
 
-/** A text file with one line for each row. DuckDB can write the same lines by itself: see `lineSql`. */
+/** A text file with one line for each row. DuckDB can write the same lines by itself: see `readLines`. */
 export interface LineFormat {
   name: "csv" | "jsonl";
   /** Text is left as it is, even where a spreadsheet would run it. */

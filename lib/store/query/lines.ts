@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import type { Field } from "@/lib/explore/columns";
-import { FORMULA_STARTS, type LineFormat } from "@/lib/explore/export/lines";
+import { FORMULA_STARTS, type LineFormat, NEEDS_QUOTES } from "@/lib/explore/export/lines";
 import type { Sql } from "../dialect";
 import type { DuckdbConnection } from "../duckdb/connection";
 import type { Session } from "../store";
@@ -19,10 +19,15 @@ const codes = (characters: string): Sql => sql.join([...characters].map((each) =
 function csvText(text: Sql, raw: boolean): Sql {
   const isFormula = raw ? sql`FALSE` : sql`unicode(${text}) IN (${codes(FORMULA_STARTS)})`;
   const safe = sql`CASE WHEN ${isFormula} THEN '''' || ${text} ELSE ${text} END`;
-  const needsQuotes = sql`contains(${text}, ',') OR contains(${text}, '"') OR contains(${text}, chr(10))
-    OR contains(${text}, chr(13)) OR suffix(${text}, ' ') OR suffix(${text}, chr(9))
-    OR unicode(${text}) IN (-1, ${codes(raw ? " \t" : " ")})`;
-  return sql`CASE WHEN ${needsQuotes} THEN '"' || replace(${safe}, '"', '""') || '"' ELSE ${safe} END`;
+  const needsQuotes = sql`regexp_matches(${safe}, ${sql.lit(NEEDS_QUOTES.source)})`;
+  // Most cells are plain, and these few tests are the cheapest way to know it. An empty text starts with -1.
+  const mayNeedCare = sql`unicode(${text}) IN (-1, ${codes(`${FORMULA_STARTS} `)}) OR suffix(${text}, ' ')
+    OR ${sql.join(
+      [...',"\n\r\t'].map((character) => sql`contains(${text}, ${sql.lit(character)})`),
+      sql` OR `,
+    )}`;
+  const careful = sql`CASE WHEN ${needsQuotes} THEN '"' || replace(${safe}, '"', '""') || '"' ELSE ${safe} END`;
+  return sql`CASE WHEN ${mayNeedCare} THEN ${careful} ELSE ${text} END`;
 }
 
 function timestampText(time: Sql, { suffix, shift }: SteadyZone): Sql {

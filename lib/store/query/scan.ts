@@ -12,6 +12,8 @@ import type { Session } from "../store";
 import { allOf, anyOf, filterSql, keyColumns, rangeSql, valueOf } from "./conditions";
 import { EPOCH_SECONDS, queryDialect, type Selected } from "./dialect";
 
+const FEW_ROWS = 20_000;
+
 /** The visible rows of one shard that match a filter and lie in any of some ranges, which are in order. */
 export interface Scan {
   snapshot: Snapshot;
@@ -24,6 +26,8 @@ export interface Window {
   descending: boolean;
   /** Without one, all the rows. */
   limit?: { skip: number; take: number };
+  /** How many rows the scan holds, if that is known. */
+  among?: number;
 }
 
 export function fromWhere({ dialect }: Session, { snapshot, filter, month, ranges }: Scan): Sql {
@@ -37,12 +41,17 @@ export function fromWhere({ dialect }: Session, { snapshot, filter, month, range
   return sql`FROM ${sql.id(shardTable(snapshot.state.name, month))} WHERE ${allOf(conditions)}`;
 }
 
-export function select(session: Session, scan: Scan, values: Sql[], { descending, limit }: Window): Selected {
+export function select(session: Session, scan: Scan, values: Sql[], { descending, limit, among }: Window): Selected {
   const order = keyColumns(scan.snapshot.layout);
   const sorted = sql`ORDER BY ${sql.join(order.map((column) => sql`${column} ${sql.raw(descending ? "DESC" : "ASC")}`))}`;
   const cut = limit ? sql`LIMIT ${sql.lit(limit.take)} OFFSET ${sql.lit(limit.skip)}` : sql``;
-  const needsSort = limit !== undefined || queryDialect(session.dialect).keepsOrder;
-  return { values, from: sql`${fromWhere(session, scan)} ${needsSort ? sorted : sql``} ${cut}`, order, descending };
+  const rows = fromWhere(session, scan);
+  if (queryDialect(session.dialect).keepsOrder)
+    return { values, from: sql`${rows} ${sorted} ${cut}`, order, descending };
+  // Left alone, DuckDB picks the keys first and then scans again for the rows, which pays only among many.
+  const isFew = among !== undefined && among <= FEW_ROWS;
+  const source = isFew ? sql`FROM (WITH _few AS MATERIALIZED (SELECT * ${rows}) SELECT * FROM _few)` : rows;
+  return { values, from: limit ? sql`${source} ${sorted} ${cut}` : rows, order, descending };
 }
 
 /** Values as the database spells them. */
