@@ -9,14 +9,36 @@ import { generateClients } from "./generate-clients.js";
 process.chdir(path.resolve(import.meta.dirname, ".."));
 
 // Every command loads these, and a few bundled files load several times faster than their hundreds of modules.
-const bundled = /^(zod|kysely|luxon|commander|p-limit|lru-cache|csv-parse|csv-stringify|@hono\/node-server)(\/|$)/;
+const bundled = [
+  "@duckdb/node-api",
+  "@hono/node-server",
+  "@prisma/adapter-libsql",
+  "@prisma/adapter-mariadb",
+  "commander",
+  "croner",
+  "csv-parse",
+  "csv-stringify",
+  "ioredis",
+  "kysely",
+  "lru-cache",
+  "luxon",
+  "mysql2",
+  "p-limit",
+  "pino",
+  "redis-semaphore",
+  "zod",
+];
+// Native code stays where npm put it, whoever imports it.
+const native = /^(libsql|@duckdb\/node-bindings)(\/|$)/;
 const ownOrBundled = {
   name: "leave-packages-out",
   setup(builder) {
-    builder.onResolve({ filter: /^[^./]/ }, ({ path: name, importer, kind }) => {
+    builder.onResolve({ filter: /^[^./]/ }, ({ path: name, importer }) => {
       const inside =
-        kind === "entry-point" || name.startsWith("@/") || path.relative(".", importer).startsWith("node_modules");
-      return inside || bundled.test(name) ? undefined : { path: name, external: true };
+        name.startsWith("@/") ||
+        path.relative(".", importer).startsWith("node_modules") ||
+        bundled.some((bundle) => `${name}/`.startsWith(`${bundle}/`));
+      return inside && !native.test(name) ? undefined : { path: name, external: true };
     });
   },
 };
@@ -37,6 +59,8 @@ await build({
   },
   // Bundling turns constants into variables; this inlines them again, which the byte loops feel.
   minifySyntax: true,
+  minifyWhitespace: true,
+  lineLimit: 200,
   logLevel: "warning",
 });
 
