@@ -11,7 +11,7 @@ export default function DoorLayout({ children }: { children: ReactNode }): React
     <div className="flex min-h-dvh flex-col md:flex-row">
       <header className="relative flex flex-col gap-6 overflow-hidden bg-rail p-5 md:w-2/5 md:max-w-xl md:p-10">
         <Logo className="text-xl" />
-        <p className="mt-[16vh] max-w-sm text-3xl/10 font-semibold tracking-tight text-rail-ink max-md:hidden">
+        <p className="mt-[16vh] max-w-sm text-3xl/10 font-semibold tracking-tight whitespace-pre-line text-rail-ink max-md:hidden">
           {t("motto")}
         </p>
         <p className="max-w-sm text-base text-rail-muted max-md:hidden">{t("purpose")}</p>

@@ -1,7 +1,7 @@
 "use client";
 
 import { keepPreviousData } from "@tanstack/react-query";
-import { Cog, Inbox } from "lucide-react";
+import { ListChecks, Inbox } from "lucide-react";
 import { useTranslations } from "next-intl";
 import Link from "next/link";
 import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
@@ -72,7 +72,7 @@ export function ImportBoard(): ReactNode {
       )}
       <Button asChild>
         <Link href="/imports/jobs">
-          <Cog />
+          <ListChecks />
           {t("jobs.title")}
         </Link>
       </Button>

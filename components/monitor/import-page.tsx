@@ -19,7 +19,7 @@ import { ImportMeter, ImportSum } from "./import-sum";
 import { ImportTimeline } from "./import-timeline";
 import { StateBadge } from "./state-badge";
 import { importLink, WaitText } from "./wait-text";
-import { refreshMs } from "./work";
+import { paceOf, refreshMs } from "./work";
 
 function Notices({ story }: { story: ImportStory }): ReactNode {
   const t = useTranslations("monitor");
@@ -45,17 +45,18 @@ function Notices({ story }: { story: ImportStory }): ReactNode {
   );
 }
 
-function Throughput({ story: { progress, state } }: { story: ImportStory }): ReactNode {
+function Throughput({ story }: { story: ImportStory }): ReactNode {
   const t = useTranslations("monitor.story");
   const format = useFormat();
-  const points = throughput(progress?.samples ?? []);
-  const average = progress?.rowsPerSecond ? t("average", { rate: format.count(progress.rowsPerSecond) }) : undefined;
+  const points = throughput(story.progress?.samples ?? []);
+  const pace = paceOf(story);
+  const average = pace ? t("average", { rate: format.count(pace) }) : undefined;
   return (
     <Card title={t("throughput")} actions={<span className="text-muted">{average}</span>}>
       {points.length > 1 ? (
         <ThroughputChart points={points} />
       ) : (
-        <p className="py-4 text-center text-muted">{t(isFinished({ state }) ? "tooShort" : "noPaceYet")}</p>
+        <p className="py-4 text-center text-muted">{t(isFinished(story) ? "tooShort" : "noPaceYet")}</p>
       )}
     </Card>
   );
@@ -70,6 +71,7 @@ export function ImportPage({ first }: { first: ImportStory }): ReactNode {
   );
   const story = query.data ?? first;
   const published = story.state === "done" || story.state === "undone";
+  const begun = story.state === "running" || Boolean(story.progress?.rows);
   return (
     <>
       <PageHeader
@@ -81,7 +83,7 @@ export function ImportPage({ first }: { first: ImportStory }): ReactNode {
       />
       <ErrorNotice error={query.error} onRetry={query.refetch} />
       <Notices story={story} />
-      {published ? <ImportSum view={story} /> : story.state !== "skipped" && <ImportMeter view={story} />}
+      {published ? <ImportSum view={story} /> : begun && <ImportMeter view={story} />}
       <ImportRejects view={story} />
       <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_22rem]">
         <div className="flex min-w-0 flex-col gap-4">

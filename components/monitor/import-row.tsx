@@ -7,7 +7,7 @@ import { Bytes, Count, Duration, Time, useFormat } from "@/components/ui/format"
 import { Td, Th, Tr } from "@/components/ui/table";
 import type { WatchedImport } from "@/lib/monitor/imports";
 import { StateBadge } from "./state-badge";
-import { tookMs } from "./work";
+import { paceOf, tookMs } from "./work";
 import { WorkStatus } from "./work-status";
 
 export function ImportHeadings(): ReactNode {
@@ -32,6 +32,7 @@ export function ImportRow({ view }: { view: WatchedImport }): ReactNode {
   const running = state === "running";
   const published = state === "done" || state === "undone";
   const [rows, rejected] = published ? [counts.read, counts.rejected] : [progress?.rows, progress?.rejected];
+  const pace = paceOf(view);
   const took = tookMs(view);
   const left = running ? (progress?.secondsLeft ?? null) : null;
   return (
@@ -60,7 +61,7 @@ export function ImportRow({ view }: { view: WatchedImport }): ReactNode {
         {rejected ? <Count value={rejected} /> : null}
       </Td>
       <Td numeric className="text-muted">
-        {(running || published) && progress?.rowsPerSecond ? <Count value={progress.rowsPerSecond} /> : null}
+        {(running || published) && pace ? <Count value={pace} /> : null}
       </Td>
       <Td numeric className="text-muted">
         {left === null

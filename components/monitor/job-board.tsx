@@ -1,7 +1,7 @@
 "use client";
 
 import { keepPreviousData } from "@tanstack/react-query";
-import { Cog } from "lucide-react";
+import { ListChecks } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
@@ -111,7 +111,7 @@ export function JobBoard(): ReactNode {
         <Loaded query={board}>
           {({ jobs }) =>
             jobs.length === 0 ? (
-              <EmptyState icon={<Cog />} title={t("jobs.empty")} />
+              <EmptyState icon={<ListChecks />} title={t("jobs.empty")} />
             ) : (
               <Table label={t("jobs.title")}>
                 <thead>

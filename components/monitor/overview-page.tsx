@@ -68,11 +68,11 @@ export function OverviewPage(props: { first: Overview; datasets: { datasets: Dat
   const days = history.data?.days;
 
   // The totals cost more to ask for, and change when an import lands.
-  const newest = latest[0]?.id;
+  const landed = latest.map(({ id }) => id).join();
   const [{ refetch: refetchStored }, { refetch: refetchHistory }] = [stored, history];
   useEffect(() => {
-    for (const refetch of [refetchStored, refetchHistory]) if (newest) void refetch({ cancelRefetch: false });
-  }, [newest, refetchStored, refetchHistory]);
+    for (const refetch of [refetchStored, refetchHistory]) if (landed) void refetch({ cancelRefetch: false });
+  }, [landed, refetchStored, refetchHistory]);
 
   const listOf = ({ first }: Overview["open"], state: string): string =>
     `${first.some(isImport) ? "/imports" : "/imports/jobs"}?state=${state}`;

@@ -22,6 +22,13 @@ export function tookMs({ startedAt, finishedAt }: Work): number | undefined {
   return startedAt && finishedAt ? Date.parse(finishedAt) - Date.parse(startedAt) : undefined;
 }
 
+/** Below this, the time goes on starting and not on rows, so a rate would mislead. */
+const MIN_ROWS_FOR_PACE = 10_000;
+
+export function paceOf({ progress }: WatchedImport): number | undefined {
+  return progress && progress.rows >= MIN_ROWS_FOR_PACE ? progress.rowsPerSecond : undefined;
+}
+
 export function useKindName(): (kind: string) => string {
   const t = useTranslations("monitor.kinds");
   return (kind) => (t.has(kind) ? t(kind) : kind);

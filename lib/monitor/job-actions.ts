@@ -7,6 +7,7 @@ export const jobActions: Record<string, Partial<Record<JobAction, Role>>> = {
   enrich: { retry: "operator", cancel: "operator" },
   afterImport: { retry: "operator" },
   purge: { retry: "operator" },
+  retain: { retry: "admin" },
   index: { retry: "admin" },
   change: { retry: "admin" },
   drop: { retry: "admin" },

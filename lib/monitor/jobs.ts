@@ -1,18 +1,22 @@
 import { z } from "zod";
 import { forbidden } from "@/lib/api/errors";
 import { defineUseCase, hasRole, type Role, type UseCase } from "@/lib/api/use-case";
-import { wrongState } from "@/lib/jobs/errors";
 import { jobStates } from "@/lib/jobs/job";
 import { type JobView, jobView } from "@/lib/jobs/job-view";
 import { cancelJob, findJob, retryJob } from "@/lib/jobs/queue";
 import { idSchema } from "@/lib/jobs/routes";
+import type { Services } from "@/lib/services";
 import { type Wait, withWaits } from "./activity";
+import { jobOutdated, noSuchAction } from "./errors";
 import { type JobAction, jobActions } from "./job-actions";
 
 export type WatchedJob = JobView & { wait?: Wait };
 
-/** Imports have their own list, and so has each source for its polls. */
-export const otherWork = { kind: { notIn: ["import", "poll"] } };
+/** Imports and polls have lists of their own. A change that stopped to ask for a yes was only a question. */
+export const otherWork = {
+  kind: { notIn: ["import", "poll"] },
+  OR: [{ error: null }, { error: { not: { contains: '"code":"CONFIRMATION_NEEDED"' } } }],
+};
 
 export const listJobs = defineUseCase({
   summary: "List background work other than imports and polls, newest first",
@@ -43,17 +47,23 @@ export const listJobs = defineUseCase({
 
 const byId = z.object({ id: idSchema });
 
+/** A change or a drop carries what an admin wanted back then, and would silently overrule what came after. */
+async function retryUnlessOutdated(services: Services, id: number): Promise<void> {
+  const { kind, dataset, createdAt } = await findJob(services, id);
+  if (kind === "change" || kind === "drop") {
+    const changes = await services.catalog.dataset.count({ where: { name: dataset!, changedAt: { gt: createdAt } } });
+    if (changes > 0) throw jobOutdated(dataset!);
+  }
+  await retryJob(services, id);
+}
+
 const actions = {
-  retry: {
-    act: retryJob,
-    summary: "Queue a failed or cancelled background job again",
-    done: { en: "retried here", zh: "在此重试" },
-  },
-  cancel: { act: cancelJob, summary: "Cancel a background job", done: { en: "cancelled here", zh: "在此取消" } },
+  retry: { act: retryUnlessOutdated, summary: "Queue a failed or cancelled background job again" },
+  cancel: { act: cancelJob, summary: "Cancel a background job" },
 };
 
 export function actOnJob(action: JobAction): UseCase<typeof byId, JobView> {
-  const { act, summary, done } = actions[action];
+  const { act, summary } = actions[action];
   return defineUseCase({
     summary,
     role: "operator",
@@ -64,9 +74,9 @@ export function actOnJob(action: JobAction): UseCase<typeof byId, JobView> {
       details: { job: id, kind },
     }),
     async run({ id }, { services, caller }): Promise<JobView> {
-      const { kind, state } = await findJob(services, id);
+      const { kind } = await findJob(services, id);
       const role: Role | undefined = jobActions[kind]?.[action];
-      if (!role) throw wrongState(id, state, done);
+      if (!role) throw noSuchAction(id, kind);
       if (!hasRole(caller, role)) throw forbidden(role);
       await act(services, id);
       return jobView(await findJob(services, id));

@@ -68,7 +68,7 @@ describeStores("the monitor", (m) => {
     expect((await m.api("GET /monitor")).failures).toMatchObject({ total: 1, first: [{ id: failed.id }] });
   });
 
-  it("retries other work, as far as the kind and the role allow", async () => {
+  it("retries other work, as far as its kind, its age and the role allow", async () => {
     const dataset = m.newName();
     const loaded = await m.load(dataset, "n\n1\n");
     async function failedJob(kind) {
@@ -78,7 +78,11 @@ describeStores("the monitor", (m) => {
     }
     const retry = (id) => m.services.api.call("POST /jobs/:id/retry", { id }, { id: "o", name: "o", role: "operator" });
     await expect(retry(await failedJob("drop"))).rejects.toMatchObject({ code: "FORBIDDEN" });
-    await expect(retry(loaded.id)).rejects.toMatchObject({ code: "WRONG_STATE" });
+    await expect(retry(loaded.id)).rejects.toMatchObject({ code: "JOB_ACTION_UNAVAILABLE" });
+
+    const change = await failedJob("change");
+    await m.api("POST /datasets", { definition: { name: dataset, allowRepeats: true } });
+    await expect(m.api("POST /jobs/:id/retry", { id: change })).rejects.toMatchObject({ code: "JOB_OUTDATED" });
 
     const id = await failedJob("purge");
     await retry(id);
