@@ -47,7 +47,9 @@ async function visitRoute(route, headers) {
 
 it("guards every route, for sessions and for tokens", async () => {
   expect(Object.keys(table).sort(), "add new routes to expected-roles.ts").toEqual(namesIn(routes));
-  const tokenOf = async (role) => ({ authorization: `Bearer ${(await installation.json("token", "create", "--role", role))[0].token}` });
+  const tokenOf = async (role) => ({
+    authorization: `Bearer ${(await installation.json("token", "create", "--role", role))[0].token}`,
+  });
   await walk(routes, visitRoute);
   await walk(routes, visitRoute, tokenOf);
   await walk(uploadRoutes, visitRoute);
@@ -66,7 +68,9 @@ it("guards every page", async () => {
 
 it("guards every server action", async () => {
   const built = Object.entries(readJson(".next/server/server-reference-manifest.json").node);
-  expect(built.map(([, action]) => action.exportedName).sort(), "add new actions to expected-roles.ts").toEqual(namesIn(actions));
+  expect(built.map(([, action]) => action.exportedName).sort(), "add new actions to expected-roles.ts").toEqual(
+    namesIn(actions),
+  );
   await walk(actions, async (name, headers) => {
     const [id, { workers }] = built.find(([, action]) => action.exportedName === name);
     const page = Object.keys(workers)[0].replace(/^app|\/\(\w+\)|\/page$/g, "");
