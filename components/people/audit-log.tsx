@@ -87,7 +87,13 @@ export function AuditLog(): ReactNode {
                     <Td className="font-medium whitespace-nowrap">{actionName(entry.action)}</Td>
                     <Td className="min-w-40 wrap-anywhere">{entry.subject}</Td>
                     <Td className="max-w-lg min-w-64 font-mono text-xs wrap-anywhere text-muted">
-                      {describe(entry.details)}
+                      {entry.details !== undefined && (
+                        <details className="group">
+                          <summary className="line-clamp-1 group-open:line-clamp-none">
+                            {describe(entry.details)}
+                          </summary>
+                        </details>
+                      )}
                     </Td>
                   </Tr>
                 ))}

@@ -19,10 +19,15 @@ export function Card({ title, description, actions, flush, footer, className, ch
       className={cn("flex min-w-0 flex-col overflow-hidden rounded-lg border bg-surface shadow-card", className)}
     >
       {(title || actions) && (
-        <header className="flex min-h-11 flex-wrap items-center justify-between gap-x-4 gap-y-2 border-b px-4 py-1.5">
+        <header
+          className={cn(
+            "flex min-h-11 flex-wrap items-center justify-between gap-x-4 gap-y-2 border-b px-4",
+            description ? "py-2.5" : "py-1.5",
+          )}
+        >
           <div className="min-w-0">
             {title && <h2 className="text-base font-semibold">{title}</h2>}
-            {description && <p className="pb-1 text-muted">{description}</p>}
+            {description && <p className="text-muted">{description}</p>}
           </div>
           {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
         </header>

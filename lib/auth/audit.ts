@@ -19,10 +19,12 @@ export interface AuditView extends Deed {
 /** The deed is done by now, so an entry that cannot be stored goes to the log rather than failing the call. */
 export async function recordAudit(
   { catalog, log }: Services,
-  caller: Pick<Caller, "id" | "name">,
+  caller: Caller & { email?: string },
   deed: Deed,
 ): Promise<void> {
-  const data = { ...deed, details: JSON.stringify(deed.details), callerId: caller.id, who: caller.name };
+  // People choose their own names, so a name alone does not say who it was.
+  const who = caller.email ? `${caller.name} (${caller.email})`.slice(-255) : caller.name;
+  const data = { ...deed, details: JSON.stringify(deed.details), callerId: caller.id, who };
   await catalog.auditEntry
     .create({ data, select: { id: true } })
     .catch((err: unknown) => log.error({ err, entry: data }, "could not store an audit entry"));

@@ -64,7 +64,7 @@ describeInBrowser("people in the browser", (app) => {
     const guest = await app.open(link, { role: null, locale: "zh-CN" });
     await guest.getByLabel("新密码").fill(password);
     await guest.getByRole("button", { name: "加入" }).click();
-    await guest.getByRole("link", { name: "查询" }).waitFor();
+    await guest.getByRole("link", { name: "浏览" }).waitFor();
     expect(await guest.getByRole("link", { name: "设置" }).count()).toBe(0);
     await guest.goto("/settings");
     await guest.getByText("如有需要，请联系管理员。").waitFor();

@@ -89,7 +89,16 @@ export const uploadRoutes = {
 
 export const pages = {
   anyone: ["/icon.svg", "/join/[secret]", "/sign-in"],
-  viewer: ["/explore", "/imports/[id]", "/imports/jobs", "/imports", "/"],
+  viewer: [
+    "/datasets/[dataset]",
+    "/datasets",
+    "/explore",
+    "/imports/[id]",
+    "/imports/jobs",
+    "/imports",
+    "/",
+    "/rejects",
+  ],
   operator: ["/sources/[source]", "/sources", "/upload"],
   admin: ["/settings/alerts", "/settings/audit", "/settings", "/settings/tokens"],
 };

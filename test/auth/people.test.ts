@@ -122,6 +122,7 @@ describeSetups("people and sessions", (setup) => {
     expect((await read("search=audited")).entries).toMatchObject([
       { action: "import.start", who: expect.stringContaining("feed") },
     ]);
+    expect((await read("action=token.create")).entries[0].who).toMatch(/^[AB] \(boss@example.com\)$/);
     const everything = JSON.stringify(await read("size=1000"));
     for (const secret of [token, password, "/join/"]) expect(everything).not.toContain(secret);
   });
