@@ -66,13 +66,16 @@ export function scansOf({ snapshot, bounds, filter }: Selection): ShardScan[] {
   });
 }
 
+/** Without a key rows only arrive, so what is known of a month outlasts imports into other months. */
+export function versionOf({ snapshot, shard }: ShardScan): number {
+  return snapshot.layout.key.length > 0 ? snapshot.publishNo : shard.rows;
+}
+
 function matchingParts(selection: Selection, scan: ShardScan): Promise<Part[]> {
   const { snapshot, filter, shard, month, ranges } = scan;
-  // Without a key rows only arrive, so a month's counts outlast imports into other months.
-  const version = snapshot.layout.key.length > 0 ? snapshot.publishNo : shard.rows;
   return remembered(
     selection,
-    ["shard", month, version, ranges, filter],
+    ["shard", month, versionOf(scan), ranges, filter],
     async (shared) => {
       const counts = await readInLane(shared, "count", (session) => countBySlot(session, scan, HOUR));
       const weights = new Map(shard.buckets);

@@ -3,7 +3,7 @@ import { defineUseCase } from "@/lib/api/use-case";
 import { printValue } from "@/lib/columns/print";
 import { topValues } from "@/lib/store/query/groups";
 import type { Field } from "./columns";
-import { scansOf } from "./counting";
+import { groupingOf } from "./grouping";
 import { identityOf, readInLane, remembered } from "./reading-room";
 import { narrowed, type Selection, selectionSchema, withSelection } from "./selection";
 import { requireField } from "./summary-request";
@@ -15,9 +15,9 @@ const NO_VALUES: Facet = { total: 0, values: [], more: false };
 export const sizeAsJson = (answer: object): number => JSON.stringify(answer).length / 100;
 
 async function facetOf(selection: Selection, column: Field, limit: number): Promise<Facet> {
-  const scans = scansOf(selection);
-  if (scans.length === 0) return NO_VALUES;
-  const top = await readInLane(selection, "group", (session) => topValues(session, scans, column, limit + 1));
+  const grouping = await groupingOf(selection, [column]);
+  if (grouping.scans.length === 0) return NO_VALUES;
+  const top = await readInLane(selection, "group", (session) => topValues(session, grouping, column, limit + 1));
   const { clock } = selection.snapshot.layout;
   const values = top.slice(0, limit).map(([value, rows]) => ({ value: printValue(column, clock, value), rows }));
   return { total: top[0]?.[2] ?? 0, values, more: top.length > limit };

@@ -5,10 +5,10 @@ import { printValue, type Value } from "@/lib/columns/print";
 import type { ColumnType } from "@/lib/columns/types";
 import { type Layout, orderClock } from "@/lib/datasets/layout";
 import { summarise } from "@/lib/store/query/groups";
-import { scansOf } from "./counting";
 import { noTimeColumn } from "./errors";
 import { divideExact, printExact, readExact } from "./exact-number";
 import { sizeAsJson } from "./facets";
+import { groupingOf } from "./grouping";
 import { identityOf, readInLane, remembered } from "./reading-room";
 import { type Selection, selectionSchema, withSelection } from "./selection";
 import { type Group, type Measure, readSummaryRequest, type SummaryRequest } from "./summary-request";
@@ -47,12 +47,16 @@ function printMeasure({ clock }: Layout, measure: Measure, value: Value, count: 
 async function summaryOf(selection: Selection, request: SummaryRequest, limit: number): Promise<Summary> {
   const { groups, measures, sort } = request;
   const { layout } = selection.snapshot;
-  const scans = scansOf(selection);
+  const keys = [...groups, ...measures.filter(({ statistic }) => statistic === "distinct")];
+  const grouping = await groupingOf(
+    selection,
+    keys.flatMap((key) => ("column" in key ? key.column : [])),
+  );
   const nothing: Value[][] = groups.length > 0 ? [] : [[]];
   const values =
-    scans.length === 0
+    grouping.scans.length === 0
       ? nothing
-      : await readInLane(selection, "group", (session) => summarise(session, scans, request, limit + 1));
+      : await readInLane(selection, "group", (session) => summarise(session, grouping, request, limit + 1));
   const rows = values.slice(0, limit).map((row) => {
     const cell = (index: number): Value => row[index] ?? null;
     return Object.fromEntries([

@@ -91,6 +91,17 @@ describeStores("summaries and facets", (m) => {
     expect(values.map(({ value, rows }) => value.at(-1) + rows)).toEqual(["a2", "b1"]);
   });
 
+  it("groups many rows by texts whose lengths differ from month to month", async () => {
+    const dataset = m.newName();
+    const many = "2026-01-01,ab\n2026-01-02,a\n".repeat(26_000);
+    await m.load(dataset, `at,v\n${many}`);
+    const counts = async () =>
+      (await m.api(SUMMARY, { dataset, by: ["v"], sort: "v" })).rows.map(({ v, count }) => v + count);
+    expect(await counts()).toEqual(["a26000", "ab26000"]);
+    await m.load(dataset, "at,v\n2026-01-03,ab磁\n2026-02-01,ab磁😀\n");
+    expect(await counts()).toEqual(["a26000", "ab26000", "ab磁1", "ab磁😀1"]);
+  });
+
   it("lets only its author or an admin change a saved view", async () => {
     const dataset = m.newName();
     await m.load(dataset, "n\n1\n");

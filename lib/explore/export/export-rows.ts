@@ -17,8 +17,8 @@ import { type Batch, readBatches } from "./batches";
 import { csvFormat, jsonLinesFormat, type LineFormat, writeLines } from "./lines";
 
 const DAY = 86_400;
-/** What a value takes in memory besides its characters. */
-const CELL_BYTES = 32;
+/** What a value takes in memory besides its characters, with the copies made while it is written. */
+const CELL_BYTES = 160;
 
 const mediaTypes = {
   csv: "text/csv; charset=utf-8",
@@ -59,15 +59,15 @@ async function readText(
   format: LineFormat,
 ): Promise<Batch<Uint8Array>> {
   const fields = selection.snapshot.layout.columns;
-  const zone = canWriteLines(selection.store, fields) && zoneOf(selection, slice);
-  if (!zone) {
-    const cells = await readCells(selection, slice, order);
-    return { ...cells, content: writeLines(format, cells.content) };
-  }
-  const { bytes, rows } = await readInLane(selection, "export", (session) =>
-    readLines(session, scanOf(selection, slice), { fields, format, zone }, windowOf(slice, order)),
-  );
-  return { content: bytes, rows, bytes: bytes.length };
+  const zone = canWriteLines(fields) && zoneOf(selection, slice);
+  const lines =
+    zone &&
+    (await readInLane(selection, "export", (session) =>
+      readLines(session, scanOf(selection, slice), { fields, format, zone }, windowOf(slice, order)),
+    ));
+  if (lines) return { content: lines.bytes, rows: lines.rows, bytes: lines.bytes.length };
+  const cells = await readCells(selection, slice, order);
+  return { ...cells, content: writeLines(format, cells.content) };
 }
 
 function streamOf(head: string, chunks: AsyncGenerator<Uint8Array>): ReadableStream<Uint8Array> {

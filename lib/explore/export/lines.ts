@@ -7,7 +7,7 @@ export const FORMULA_STARTS = "=+-@\t\r＝＋－＠";
 /** Spaces at the ends would be trimmed from an unquoted cell, and an empty one would be read as no value. */
 export const NEEDS_QUOTES = /[",\r\n]|^[ \t]|[ \t]$|^$/;
 
-/** A text file with one line for each row. DuckDB can write the same lines by itself: see `readLines`. */
+/** A text file with one line for each row. Most are made in the database: see `readLines`. */
 export interface LineFormat {
   name: "csv" | "jsonl";
   /** Text is left as it is, even where a spreadsheet would run it. */

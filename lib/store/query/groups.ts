@@ -3,7 +3,8 @@ import { HOUR, hourStart, wallOf } from "@/lib/columns/clock";
 import type { Value } from "@/lib/columns/print";
 import { orderClock } from "@/lib/datasets/layout";
 import type { Field } from "@/lib/explore/columns";
-import type { Group, Measure, SummaryRequest } from "@/lib/explore/summary-request";
+import type { Measure, SummaryRequest } from "@/lib/explore/summary-request";
+import type { TimeGroup } from "@/lib/explore/types";
 import type { Sql } from "../dialect";
 import type { Session } from "../store";
 import { valueOf } from "./conditions";
@@ -15,16 +16,27 @@ const groupBy = (count: number): Sql =>
 const aliased = (values: Sql[], prefix: string): Sql[] =>
   values.map((value, index) => sql`${value} AS ${sql.raw(prefix + index)}`);
 
+export interface Grouping {
+  scans: Scan[];
+  /** For some text columns, a length that none of their values exceeds. */
+  lengths: Map<string, number>;
+}
+
+function keyOf({ lengths }: Grouping, { snapshot }: Scan, field: Field): Sql {
+  const length = lengths.get(field.name);
+  return length ? sql`LEFT(${valueOf(snapshot, field)}, ${sql.lit(length)})` : valueOf(snapshot, field);
+}
+
 /** The commonest values. Spellings that a filter takes for the same are counted together, as a click would find them. */
 export async function topValues(
   session: Session,
-  scans: Scan[],
+  grouping: Grouping,
   field: Field,
   limit: number,
 ): Promise<Array<[Value, number, number]>> {
-  const shards = scans.map(
+  const shards = grouping.scans.map(
     (scan) =>
-      sql`SELECT ${valueOf(scan.snapshot, field)} AS _value, COUNT(*) AS _size ${fromWhere(session, scan)} GROUP BY 1`,
+      sql`SELECT ${keyOf(grouping, scan, field)} AS _value, COUNT(*) AS _size ${fromWhere(session, scan)} GROUP BY 1`,
   );
   const [value, same] =
     field.type === "text" ? [sql`MIN(NULLIF(_value, ''))`, sql`LOWER(NULLIF(_value, ''))`] : [sql`_value`, sql`_value`];
@@ -40,11 +52,10 @@ export async function topValues(
 }
 
 /** Hours are numbered as `hourOf` does, days from 1970 on the zone's calendar, and a month is its shard's suffix. */
-function groupSql(session: Session, { snapshot, month }: Scan, group: Group): Sql {
-  if ("column" in group) return valueOf(snapshot, group.column);
-  if (group.unit === "month") return sql.lit(month);
+function timeGroupSql(session: Session, { snapshot, month }: Scan, unit: TimeGroup): Sql {
+  if (unit === "month") return sql.lit(month);
   const hour = slotSql(session, snapshot, HOUR);
-  if (group.unit === "hour") return hour;
+  if (unit === "hour") return hour;
 
   const clock = orderClock(snapshot.layout);
   const lead = (bucket: number): number => Math.floor(wallOf(clock, hourStart(clock, bucket)) / HOUR) - bucket;
@@ -64,12 +75,12 @@ function groupSql(session: Session, { snapshot, month }: Scan, group: Group): Sq
  */
 export async function summarise(
   session: Session,
-  scans: Scan[],
+  grouping: Grouping,
   { groups, measures, sort }: SummaryRequest,
   limit: number,
 ): Promise<Value[][]> {
-  const distinct = measures.filter((measure) => measure.statistic === "distinct");
-  const shards = scans.map((scan) => {
+  const distinct = measures.flatMap((measure) => (measure.statistic === "distinct" ? measure : []));
+  const shards = grouping.scans.map((scan) => {
     const of = (measure: Measure): Sql => ("column" in measure ? valueOf(scan.snapshot, measure.column) : sql`*`);
     const partial = measures.map((measure) => {
       const name = { count: "COUNT", distinct: null, sum: "SUM", avg: "SUM", min: "MIN", max: "MAX" }[
@@ -80,10 +91,15 @@ export async function summarise(
     const counts = measures.map((measure) => (measure.statistic === "avg" ? sql`COUNT(${of(measure)})` : sql`0`));
     const keys = [
       ...aliased(
-        groups.map((group) => groupSql(session, scan, group)),
+        groups.map((group) =>
+          "unit" in group ? timeGroupSql(session, scan, group.unit) : keyOf(grouping, scan, group.column),
+        ),
         "_g",
       ),
-      ...aliased(distinct.map(of), "_d"),
+      ...aliased(
+        distinct.map(({ column }) => keyOf(grouping, scan, column)),
+        "_d",
+      ),
     ];
     return sql`SELECT ${sql.join([...keys, ...aliased(partial, "_m"), ...aliased(counts, "_n")])}
       ${fromWhere(session, scan)} ${groupBy(keys.length)}`;

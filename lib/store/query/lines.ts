@@ -1,11 +1,11 @@
 import { sql } from "kysely";
 import type { Field } from "@/lib/explore/columns";
 import { FORMULA_STARTS, type LineFormat, NEEDS_QUOTES } from "@/lib/explore/export/lines";
-import type { Sql } from "../dialect";
+import type { Dialect, Sql } from "../dialect";
 import type { DuckdbConnection } from "../duckdb/connection";
 import type { Session } from "../store";
 import { valueOf } from "./conditions";
-import { aggregated } from "./dialect";
+import { aggregated, type Selected } from "./dialect";
 import { type Scan, select, type Window } from "./scan";
 
 /** The zone's one offset throughout a scan: as it is printed, and as seconds to add to a stored time. */
@@ -14,57 +14,106 @@ export interface SteadyZone {
   shift: number;
 }
 
-const codes = (characters: string): Sql => sql.join([...characters].map((each) => sql.lit(each.codePointAt(0)!)));
-
-function csvText(text: Sql, raw: boolean): Sql {
-  const isFormula = raw ? sql`FALSE` : sql`unicode(${text}) IN (${codes(FORMULA_STARTS)})`;
-  const safe = sql`CASE WHEN ${isFormula} THEN '''' || ${text} ELSE ${text} END`;
-  const needsQuotes = sql`regexp_matches(${safe}, ${sql.lit(NEEDS_QUOTES.source)})`;
-  // Most cells are plain, and these few tests are the cheapest way to know it. An empty text starts with -1.
-  const mayNeedCare = sql`unicode(${text}) IN (-1, ${codes(`${FORMULA_STARTS} `)}) OR suffix(${text}, ' ')
-    OR ${sql.join(
-      [...',"\n\r\t'].map((character) => sql`contains(${text}, ${sql.lit(character)})`),
-      sql` OR `,
-    )}`;
-  const careful = sql`CASE WHEN ${needsQuotes} THEN '"' || replace(${safe}, '"', '""') || '"' ELSE ${safe} END`;
-  return sql`CASE WHEN ${mayNeedCare} THEN ${careful} ELSE ${text} END`;
+interface Lines {
+  bytes: Uint8Array;
+  rows: number;
 }
 
-function timestampText(time: Sql, { suffix, shift }: SteadyZone): Sql {
-  const wall = shift === 0 ? time : sql`(${time} + INTERVAL ${sql.lit(shift)} SECOND)`;
-  return sql`CASE WHEN epoch_us(${time}) % 1000000 = 0 THEN strftime(${wall}, '%Y-%m-%dT%H:%M:%S')
-    WHEN epoch_us(${time}) % 1000 = 0 THEN strftime(${wall}, '%Y-%m-%dT%H:%M:%S.%g')
-    ELSE strftime(${wall}, '%Y-%m-%dT%H:%M:%S.%f') END || ${sql.lit(suffix)}`;
+/** Each database's words for making text. */
+interface Speller {
+  matches(text: Sql, pattern: string): Sql;
+  /** Cheaply false for nearly all text that a CSV cell holds as it is, and never for other text. */
+  mayNeedCare(text: Sql): Sql;
+  jsonText(text: Sql): Sql;
+  /** ISO 8601, with no, three or six digits after the second. */
+  isoTime(time: Sql): Sql;
+  read(session: Session, selected: Selected, line: (values: Sql[]) => Sql): Promise<Lines | undefined>;
 }
 
-function cellSql(value: Sql, { type }: Field, { name, raw }: LineFormat, zone: SteadyZone): Sql {
-  const text = type === "timestamp" ? timestampText(value, zone) : sql`CAST(${value} AS VARCHAR)`;
-  if (name === "csv") return type === "text" ? csvText(value, raw) : text;
-  if (type === "text") return sql`COALESCE(CAST(to_json(${value}) AS VARCHAR), 'null')`;
-  return sql`COALESCE(${type === "date" || type === "timestamp" ? sql`'"' || ${text} || '"'` : text}, 'null')`;
+// Other engines let `$` match before a last line break.
+const QUOTED = NEEDS_QUOTES.source.replaceAll("$", "\\z");
+const FORMULA = `^[${FORMULA_STARTS.replace("-", "\\-")}]`;
+
+const duckdb: Speller = {
+  matches: (text, pattern) => sql`regexp_matches(${text}, ${sql.lit(pattern)})`,
+  mayNeedCare(text) {
+    // An empty text starts with -1.
+    const starts = [-1, ...[...`${FORMULA_STARTS} `].map((character) => character.codePointAt(0)!)];
+    const holds = [...',"\n\r\t'].map((character) => sql`contains(${text}, ${sql.lit(character)})`);
+    return sql`unicode(${text}) IN (${sql.raw(starts.join())}) OR suffix(${text}, ' ') OR ${sql.join(holds, sql` OR `)}`;
+  },
+  jsonText: (text) => sql`CAST(to_json(${text}) AS VARCHAR)`,
+  isoTime: (time) => sql`CASE WHEN epoch_us(${time}) % 1000000 = 0 THEN strftime(${time}, '%Y-%m-%dT%H:%M:%S')
+    WHEN epoch_us(${time}) % 1000 = 0 THEN strftime(${time}, '%Y-%m-%dT%H:%M:%S.%g')
+    ELSE strftime(${time}, '%Y-%m-%dT%H:%M:%S.%f') END`,
+  async read(session, selected, line) {
+    const all = (values: Sql[], order: Sql): Sql => sql`encode(COALESCE(string_agg(${line(values)}, '' ${order}), ''))`;
+    const query = aggregated(selected, all).compile(session.db);
+    const { native } = session.connection as DuckdbConnection;
+    const [text, size] = (await native.runAndReadAll(query.sql, query.parameters as string[])).getRows()[0]!;
+    return { bytes: (text as { bytes: Uint8Array }).bytes, rows: Number(size) };
+  },
+};
+
+const mysql: Speller = {
+  matches: (text, pattern) => sql`${text} REGEXP ${pattern}`,
+  mayNeedCare: (text) => mysql.matches(text, `${FORMULA}|${QUOTED}`),
+  jsonText: (text) => sql`JSON_QUOTE(${text})`,
+  isoTime: (time) =>
+    sql`INSERT(LEFT(${time}, IF(MICROSECOND(${time}) % 1000, 26, IF(MICROSECOND(${time}), 23, 19))), 11, 1, 'T')`,
+  async read(session, { values, from }, line) {
+    const rows = await session.rows(sql<{ line: string | null }>`SELECT ${line(values)} AS line ${from}`);
+    const lines = rows.map((row) => row.line);
+    // The server gives NULL for a text longer than its largest packet.
+    return lines.includes(null) ? undefined : { bytes: Buffer.from(lines.join("")), rows: lines.length };
+  },
+};
+
+function csvText(speller: Speller, text: Sql, raw: boolean): Sql {
+  const safe = raw
+    ? text
+    : sql`CASE WHEN ${speller.matches(text, FORMULA)} THEN CONCAT('''', ${text}) ELSE ${text} END`;
+  const quoted = sql`CONCAT('"', REPLACE(${safe}, '"', '""'), '"')`;
+  const careful = sql`CASE WHEN ${speller.matches(safe, QUOTED)} THEN ${quoted} ELSE ${safe} END`;
+  return sql`CASE WHEN ${speller.mayNeedCare(text)} THEN ${careful} ELSE ${text} END`;
 }
 
-/** DuckDB spells floats otherwise than JavaScript does. MySQL's driver is faster than its string functions. */
-export function canWriteLines({ dialect }: Pick<Session, "dialect">, fields: readonly Field[]): boolean {
-  return dialect.name === "duckdb" && fields.every(({ type }) => type !== "float");
+/** For a value that is not NULL. */
+function cellSql(dialect: Dialect, value: Sql, { type }: Field, { name, raw }: LineFormat, zone: SteadyZone): Sql {
+  const speller = { duckdb, mysql }[dialect.name];
+  if (type === "text") return name === "csv" ? csvText(speller, value, raw) : speller.jsonText(value);
+  if (type === "boolean") return sql`CASE WHEN ${value} THEN 'true' ELSE 'false' END`;
+  if (type !== "date" && type !== "timestamp") return sql`CONCAT(${value})`;
+  const wall = zone.shift === 0 ? value : sql`(${value} + INTERVAL ${sql.lit(zone.shift)} SECOND)`;
+  const parts = type === "date" ? [value] : [speller.isoTime(wall), sql.lit(zone.suffix)];
+  return sql`CONCAT(${sql.join(name === "csv" ? parts : [sql`'"'`, ...parts, sql`'"'`])})`;
 }
 
-/** The lines that `writeLines` gives for the same rows, made by DuckDB on its own threads. */
-export async function readLines(
+/** The databases spell floats otherwise than JavaScript does. */
+export function canWriteLines(fields: readonly Field[]): boolean {
+  return fields.every(({ type }) => type !== "float");
+}
+
+/**
+ * The lines that `writeLines` gives for the same rows, made in the database: on its threads, and several times
+ * faster than a driver hands over single values. Undefined if a line is too long for that.
+ */
+export function readLines(
   session: Session,
   scan: Scan,
   { fields, format, zone }: { fields: readonly Field[]; format: LineFormat; zone: SteadyZone },
   window: Window,
-): Promise<{ bytes: Uint8Array; rows: number }> {
+): Promise<Lines | undefined> {
+  const { dialect } = session;
+  const nothing = sql.lit(format.name === "csv" ? "" : "null");
+  const joints = format.joints.map((joint) => (/^[,}\n]*$/.test(joint) ? sql.lit(joint) : sql.val(joint)));
+  function line(values: Sql[]): Sql {
+    const cells = values.map((value, index) => {
+      const cell = cellSql(dialect, value, fields[index]!, format, zone);
+      return sql`${joints[index]}, CASE WHEN ${value} IS NULL THEN ${nothing} ELSE ${cell} END`;
+    });
+    return sql`CONCAT(${sql.join(cells)}, ${joints.at(-1)})`;
+  }
   const values = fields.map((field) => valueOf(scan.snapshot, field));
-  const query = aggregated(select(session, scan, values, window), (selected, order) => {
-    const cells = fields.flatMap((field, index) => [
-      sql`CAST(${format.joints[index]} AS VARCHAR)`,
-      cellSql(selected[index]!, field, format, zone),
-    ]);
-    return sql`encode(COALESCE(string_agg(concat(${sql.join(cells)}, ${sql.lit(format.joints.at(-1)!)}), '' ${order}), ''))`;
-  }).compile(session.db);
-  const { native } = session.connection as DuckdbConnection;
-  const [text, size] = (await native.runAndReadAll(query.sql, query.parameters as string[])).getRows()[0]!;
-  return { bytes: (text as { bytes: Uint8Array }).bytes, rows: Number(size) };
+  return { duckdb, mysql }[dialect.name].read(session, select(session, scan, values, window), line);
 }
