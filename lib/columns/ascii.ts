@@ -52,3 +52,8 @@ export function flagControls(word: number): number {
 export function firstFlag(mask: number): number {
   return (31 - Math.clz32(mask & (0 - mask))) >> 3;
 }
+
+/** One step of a word's hash that ignores the case of ASCII letters. With it, looking a word up costs no string. */
+export function hashStep(hash: number, byte: number): number {
+  return (Math.imul(hash, 131) + (isLetter(byte) ? byte | 32 : byte)) & 0x3fffffff;
+}

@@ -1,4 +1,4 @@
-import { COMMA, isDigit, MINUS, PLUS, POINT, SPACE, ZERO } from "./ascii";
+import { COMMA, hasAt, isDigit, isLetter, MINUS, PLUS, POINT, SPACE, ZERO } from "./ascii";
 import type { Output } from "./output";
 
 export type DecimalMark = "." | ",";
@@ -8,14 +8,23 @@ export const MAX_PRECISION = 38;
 export const FLOAT_WHOLE_DIGITS = 15;
 const SMALLEST_FLOAT = 2.2250738585072014e-308;
 const MAX_LENGTH = 100;
+const EXPONENT = 101;
+const DOLLAR = 36;
+const YEN = Buffer.from("¥");
 const APOSTROPHE = 39;
 const PHONE_DIGITS = 7;
 const DECORATED =
   /^(?<open>\()?(?<sign>[-+−])? ?(?<before>[$€£¥￥₹])? ?(?<inner>[-−])?(?<body>[\d.,'’ ]*\d) ?(?<after>[$€£¥元])? ?(?<trailing>-)?(?<close>\))?$/;
 
-function isPlainAscii(bytes: Buffer, start: number, end: number): boolean {
-  for (let at = start; at < end; at++) if (bytes[at]! > 127) return false;
-  return true;
+/** Rules out most cells before a string is made of them. */
+function mayBeDecorated(bytes: Buffer, start: number, end: number): boolean {
+  let digits = false;
+  for (let at = start; at < end; at++) {
+    if (bytes[at]! > 127) return true;
+    if (isLetter(bytes[at]!)) return false;
+    digits ||= isDigit(bytes[at]!);
+  }
+  return digits && !(isDigit(bytes[start]!) && isDigit(bytes[end - 1]!));
 }
 
 /** A number taken apart, exactly. One object serves for many cells. */
@@ -44,8 +53,10 @@ export class NumberParts {
     this.currency = "";
     this.doubtful = false;
     if (this.scanPlain(bytes, start, end, mark)) return true;
-    const undecorated = isDigit(bytes[start]!) && isDigit(bytes[end - 1]!) && isPlainAscii(bytes, start, end);
-    return !undecorated && this.scanDecorated(bytes.toString("utf8", start, end), mark);
+    return (
+      this.scanAfterSign(bytes, start, end, mark) ||
+      (mayBeDecorated(bytes, start, end) && this.scanDecorated(bytes.toString("utf8", start, end), mark))
+    );
   }
 
   get whole(): number {
@@ -81,8 +92,20 @@ export class NumberParts {
     return size >= SMALLEST_FLOAT && size < Infinity;
   }
 
-  toFloat(): number {
+  private toFloat(): number {
     return Number(`${this.negative ? "-" : ""}0.${this.digitText()}0e${this.point}`);
+  }
+
+  /** With an exponent. The digits past the 32nd are far below a double's precision. */
+  writeFloat(out: Output): void {
+    if (this.count === 0) return out.byte(ZERO);
+    if (this.negative) out.byte(MINUS);
+    out.byte(ZERO);
+    out.byte(POINT);
+    out.copy(this.digits, 0, Math.min(this.count, 32));
+    out.byte(EXPONENT);
+    if (this.point < 0) out.byte(MINUS);
+    out.integer(Math.abs(this.point));
   }
 
   /** Plain digits, with up to `maxScale` places. The caller has checked that only zeros are left off. */
@@ -148,7 +171,7 @@ export class NumberParts {
   }
 
   private scanExponent(bytes: Uint8Array, start: number, end: number): boolean {
-    if ((bytes[start]! | 32) !== 101) return false;
+    if ((bytes[start]! | 32) !== EXPONENT) return false;
     const sign = bytes[start + 1];
     const signed = sign === MINUS || sign === PLUS;
     let at = start + (signed ? 2 : 1);
@@ -160,6 +183,14 @@ export class NumberParts {
     }
     this.point += sign === MINUS ? -power : power;
     this.exponent = signed || this.marked ? "clear" : "bare";
+    return true;
+  }
+
+  /** `$12.50` and `¥12.50` fill whole files, so they are read without a string. */
+  private scanAfterSign(bytes: Buffer, start: number, end: number, mark: number): boolean {
+    const length = bytes[start] === DOLLAR ? 1 : hasAt(bytes, start, YEN) ? YEN.length : 0;
+    if (length === 0 || start + length >= end || !this.scanPlain(bytes, start + length, end, mark)) return false;
+    this.currency = length === 1 ? "$" : "¥";
     return true;
   }
 

@@ -15,7 +15,9 @@ export function valueReader(
   return (text) => {
     const bytes = Buffer.from(text);
     out.length = 0;
-    return writer.write(bytes, 0, bytes.length, out) === WRITTEN ? out.written().toString() : undefined;
+    if (writer.write(bytes, 0, bytes.length, out) !== WRITTEN) return undefined;
+    const written = out.written().toString();
+    return type.type === "float" ? String(Number(written)) : written;
   };
 }
 

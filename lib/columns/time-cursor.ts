@@ -1,4 +1,4 @@
-import { COLON, hasAt, isDigit, isLetter, MINUS, PLUS, SPACE, ZERO } from "./ascii";
+import { COLON, hasAt, hashStep, isDigit, isLetter, MINUS, PLUS, SPACE, ZERO } from "./ascii";
 import { DAY, daysOf } from "./calendar";
 
 export type DateOrder = "dmy" | "mdy";
@@ -37,11 +37,6 @@ const ZONE_HOURS = {
   sgt: 8,
 };
 
-function hashStep(hash: number, byte: number): number {
-  return (Math.imul(hash, 131) + (byte < 128 ? byte | 32 : byte)) & 0x3fffffff;
-}
-
-/** Words are looked up by hash, so that a month's name costs no string. */
 function vocabulary(entries: Array<[words: string, value: number]>): Map<number, number> {
   return new Map(
     entries.flatMap(([words, value]) => words.split(" ").map((word) => [Buffer.from(word).reduce(hashStep, 0), value])),

@@ -104,7 +104,7 @@ export class ValueWriter {
     if (this.type === "float") {
       if (number.exponent === "none" && number.whole > this.maxWhole && spelling.refuses) return false;
       if (!number.fitsFloatRange) return false;
-      out.text(String(number.toFloat()));
+      number.writeFloat(out);
       return true;
     }
     if (number.neededScale > this.maxScale || number.rounded) return false;

@@ -124,6 +124,8 @@ class RowEncoder {
         batch.rejects.push({ row: records.row, ...refusal, text: records.text() });
       }
     }
+    // Typed arrays ignore writes past their end, which would lose rows without a sign.
+    if (batch.count > batch.rows.length) throw new Error("a chunk held more records than it stated");
     batch.skippedLines = records.skippedLines;
     return batch;
   }

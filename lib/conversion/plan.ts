@@ -55,7 +55,8 @@ export async function planInspected(request: PlanRequest, inspection: Inspection
     } catch (error) {
       const mayClear =
         isMillraceError(error) &&
-        (QUESTIONS.includes(error.code) || (error.code === "COLUMN_MISSING" && format.kind !== "csv"));
+        (QUESTIONS.includes(error.code) ||
+          (["COLUMN_MISSING", "NO_COLUMNS"].includes(error.code) && format.kind !== "csv"));
       if (!mayClear) throw error;
       question = error;
     }

@@ -47,8 +47,7 @@ class Splitter {
     let { length } = this.bytes;
     if (this.start > 0 || length + block.length > this.store.length) {
       const needed = length - this.start + block.length;
-      if (needed > this.store.length)
-        this.store = Buffer.allocUnsafeSlow(Math.max(2 * needed, this.size.bytes + 2 ** 21));
+      if (needed > this.store.length) this.store = Buffer.allocUnsafeSlow(2 * needed);
       length = this.bytes.copy(this.store, 0, this.start);
       this.at -= this.start;
       this.start = 0;

@@ -1,4 +1,5 @@
 import { open } from "node:fs/promises";
+import { isDeepStrictEqual } from "node:util";
 import { forbidden } from "@/lib/api/errors";
 import { type CallContext, hasRole } from "@/lib/api/use-case";
 import { knownTargets } from "@/lib/conversion/match";
@@ -22,7 +23,10 @@ async function storeChoices(
   { dataset: name, options, columns, remember }: Request,
   { services, caller }: CallContext,
 ): Promise<void> {
-  if (remember && !hasRole(caller, "admin") && (await findDataset(services, name))) throw forbidden("admin");
+  const known = await findDataset(services, name);
+  const changesReading =
+    remember && known && !isDeepStrictEqual(definitionFor(known, options).read, known.definition.read);
+  if (changesReading && !hasRole(caller, "admin")) throw forbidden("admin");
   await prepareDataset(services, name, options);
   if (columns.length === 0 && !remember) return;
   const dataset = await getDataset(services, name);

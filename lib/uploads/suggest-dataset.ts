@@ -10,8 +10,8 @@ function nameOfFile(file: string): string {
   const stem = file.replace(/(\.\w{2,6})+$/, "").replace(/[\d\s_.()（）年月日-]+$/, "");
   const name = stem
     .toLowerCase()
-    .replace(/[^\p{L}\p{N}-]+/gu, "_")
-    .replace(/^[_-]+|[_-]+$/g, "")
+    .replace(/[^\p{L}\p{N}]+/gu, "_")
+    .replace(/^_|_$/g, "")
     .slice(0, 40);
   return datasetNameSchema.safeParse(name).success ? name : "data";
 }

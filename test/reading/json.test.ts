@@ -39,5 +39,6 @@ describe("JSON", () => checkCases({
   "a remark above the lines": { file: '// export\n{"n":1}\n{"n":2}', name: "a.jsonl", rejects: [[1, "not a JSON object"]], gives: two },
   "rows as arrays": { file: '{"columns":[{"name":"a"}],"rows":[[1],[2]]}', fails: ["JSON_NOT_RECORDS"] },
   "a table by columns": { file: '{"a":{"0":1,"1":2},"b":{"0":3,"1":4}}', fails: ["JSON_NOT_RECORDS", /--records \./] },
+  "a record with keys past the limit is refused": { file: `{${repeat(20_000, (i) => `"k${i}":1,`)}"z":1}`, fails: ["TOO_MANY_COLUMNS"] },
   "a CSV header in brackets is not JSON": { file: "[id],[name]\n1,x\n", gives: { names: ["[id]", "[name]"] } },
 }));

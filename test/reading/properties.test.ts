@@ -5,6 +5,8 @@ import fc from "fast-check";
 import { DateTime } from "luxon";
 import { describe, expect, it } from "vitest";
 import { dateOf, daysOf } from "@/lib/columns/calendar";
+import { utcClock } from "@/lib/columns/clock";
+import { valueReader } from "@/lib/columns/read-value";
 import { isMillraceError } from "@/lib/errors";
 import { NEED_MORE } from "@/lib/reading/boundaries";
 import { CsvBoundaries } from "@/lib/reading/csv/boundaries";
@@ -135,6 +137,17 @@ it("the JSON scanner equals JSON.parse", () => {
       expect(got).toEqual(records.map((one) => Object.fromEntries(flatten(one, []))));
     }),
     runs(500),
+  );
+});
+
+it("a float is read as JavaScript reads it", () => {
+  const read = valueReader({ type: "float" }, utcClock);
+  fc.assert(
+    fc.property(fc.double({ noNaN: true, noDefaultInfinity: true }), (value) => {
+      fc.pre(Math.abs(value) > 1e-307);
+      expect([read(String(value)), read(value.toExponential())]).toEqual([String(value), String(value)]);
+    }),
+    runs(1000),
   );
 });
 

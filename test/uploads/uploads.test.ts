@@ -99,7 +99,12 @@ describeStores("uploads", (m) => {
       { from: "Menge", name: "quantity", type: "text" },
       { from: "junk", ignore: true },
     ];
-    const choices = { dataset, columns, options: { key: ["id"], zone: "Asia/Shanghai" } };
+    const choices = {
+      dataset,
+      columns,
+      options: { key: ["id"], zone: "Asia/Shanghai", delimiter: ";" },
+      remember: true,
+    };
     const text = (id: number) => `Report\nid;Menge;junk;at\n${id};5;x;25.03.2026 10:00\nTotal;;;\n`;
     const id = await upload(text(1));
     expect(await preview(id, choices)).toMatchObject({
@@ -112,6 +117,7 @@ describeStores("uploads", (m) => {
     await start(await upload(text(2)), choices);
     expect(await m.query(`SELECT quantity FROM ${dataset}`)).toEqual([{ quantity: "5" }, { quantity: "5" }]);
     const stored = await m.api("GET /datasets/:dataset", { dataset });
+    expect(stored.read).toEqual({ delimiter: ";" });
     expect(stored.columns.filter(({ ignore }) => !ignore).map(({ name, type }) => `${name} ${type}`)).toEqual([
       "id integer",
       "quantity text",
@@ -132,7 +138,9 @@ describeStores("uploads", (m) => {
     await expect(
       start(id, { dataset, columns: [{ name: "price", from: "cost", type: "text" }] }),
     ).rejects.toMatchObject({ code: "COLUMN_DEFINED" });
-    await expect(start(id, { dataset, remember: true })).rejects.toMatchObject({ code: "FORBIDDEN" });
+    await expect(start(id, { dataset, options: { skipLines: 1 }, remember: true })).rejects.toMatchObject({
+      code: "FORBIDDEN",
+    });
     await start(id, { dataset, columns: [{ name: "price", from: "cost" }] });
     await m.load(dataset, "sku,price\nD,8\n");
     expect((await m.query(`SELECT price FROM ${dataset} ORDER BY price`)).map(({ price }) => String(price))).toEqual([

@@ -1,4 +1,4 @@
-import { COMMA, POINT } from "@/lib/columns/ascii";
+import { COMMA, CR, POINT } from "@/lib/columns/ascii";
 import { NumberParts } from "@/lib/columns/numbers";
 import { TimeCursor } from "@/lib/columns/time-cursor";
 import { scanTime } from "@/lib/columns/times";
@@ -25,6 +25,10 @@ export interface Row {
   /** The cells up to the last one that is not empty. */
   filled: number;
 }
+
+/** Long records would otherwise hold up the thread that also serves pages. */
+const ENOUGH_BYTES = 256 * 1024;
+const FEWEST_ROWS = 5;
 
 const number = new NumberParts();
 const cursor = new TimeCursor();
@@ -67,6 +71,8 @@ export function readRows(
     // Among the first rows, a quote that stays open this long is a stray one.
     if (end === NEED_MORE) end = boundaries.next(bytes, start, true);
     if (end === bytes.length && !final) break;
+    if (end - start <= 2 && bytes[start]! <= CR && bytes[end - 1]! <= CR) continue;
+    if (rows.length >= FEWEST_ROWS && start - from.offset > ENOUGH_BYTES && limit < Infinity) break;
     const text = bytes.toString("utf8", start, end).replace(/\r?\n$|\r$/, "");
     const split = text.split(dialect.delimiter, MAX_FIELDS + 1);
     const quoted =

@@ -157,7 +157,7 @@ export class JsonRecords extends JsonValues {
   private value(start: number, node: KeyNode, depth: number): number {
     const { bytes, scratch } = this;
     const field = node.field >= 0 ? node.field : this.fieldOf(node);
-    if (this.seenIn[field] === this.row) return this.fail("a key appears twice");
+    if (this.seenIn[field] === this.row && field < MAX_FIELDS) return this.fail("a key appears twice");
     this.seenIn[field] = this.row;
     const first = bytes[start]!;
     const mark = scratch.length;
