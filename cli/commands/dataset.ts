@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { ApiClient } from "@/lib/api/client";
+import { lossNeedsYes, type Unconfirmed } from "@/lib/datasets/changes/errors";
 import type { Definition } from "@/lib/datasets/definition";
 import { readJsonFile, viaApi } from "../command";
 import { print, printList } from "../output";
@@ -27,7 +28,8 @@ async function applyDataset(api: ApiClient, file: string, { yes }: { yes?: boole
     wait: false,
   });
   if (job === undefined) return printDefinition(stored);
-  await finishJob(api, job, () => "changing the stored rows");
+  const { state, result } = await finishJob(api, job, () => "changing the stored rows");
+  if (state === "skipped") throw lossNeedsYes(result as Unconfirmed);
   await printDefinition(await api("GET /datasets/:dataset", { dataset: stored.name }));
 }
 

@@ -12,8 +12,9 @@ import { Form } from "@/components/ui/form";
 import { ErrorNotice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
 import { useToast } from "@/components/ui/toast";
+import type { Unconfirmed } from "@/lib/datasets/changes/errors";
 import type { Definition } from "@/lib/datasets/definition";
-import { isMillraceError, type Wording } from "@/lib/errors";
+import type { Wording } from "@/lib/errors";
 import type { JobView } from "@/lib/jobs/job-view";
 import type { Draft } from "./use-draft";
 
@@ -24,9 +25,6 @@ interface DefinitionFormProps {
   change(): Partial<Definition>;
   children: ReactNode;
 }
-
-const effectsIn = (error: unknown): Wording[] | undefined =>
-  isMillraceError(error) ? (error.details?.effects as Wording[] | undefined) : undefined;
 
 function JobProgress({ job }: { job: JobView }): ReactNode {
   const t = useTranslations("datasets.save");
@@ -51,11 +49,10 @@ export function DefinitionForm({ dataset, draft, change, children }: DefinitionF
       // The other parts are read just now, so that what somebody else has saved meanwhile stays.
       const definition = { ...(await api("GET /datasets/:dataset", { dataset })), ...change() };
       const { job: id } = await api("POST /datasets", { definition, yes, wait: false });
-      if (id !== undefined) await awaitJob(id, setJob).finally(() => setJob(undefined));
+      const ended =
+        id === undefined ? undefined : await awaitJob<Unconfirmed>(id, setJob).finally(() => setJob(undefined));
+      if (ended?.state === "skipped") return setEffects(ended.result!.effects);
       await queries.invalidateQueries();
-    },
-    onError: (error) => setEffects(effectsIn(error)),
-    onSuccess() {
       draft.discard();
       toast.done(common("saved"));
     },
@@ -66,9 +63,9 @@ export function DefinitionForm({ dataset, draft, change, children }: DefinitionF
         <fieldset disabled={!isAdmin || save.isPending} className="flex min-w-0 flex-col gap-4">
           {children}
         </fieldset>
-        {!effectsIn(save.error) && draft.dirty && <ErrorNotice error={save.error} />}
         {draft.dirty && (
-          <div className="sticky bottom-2 z-20 flex items-center justify-end gap-2 rounded-lg border bg-surface px-4 py-2 shadow-float">
+          <div className="sticky bottom-2 z-20 flex flex-wrap items-center justify-end gap-2 rounded-lg border bg-surface px-4 py-2 shadow-float">
+            <ErrorNotice error={save.error} className="w-full" />
             {job ? <JobProgress job={job} /> : <span className="grow text-muted">{t("unsaved")}</span>}
             <Button disabled={save.isPending} onClick={() => (draft.discard(), save.reset())}>
               {t("discard")}

@@ -50,7 +50,7 @@ function ShardTable({ shards, going }: { shards: ShardView[]; going: ShardView[]
               />
             </Td>
             <Td numeric className="text-muted">
-              {shard.bytes === null ? <span title={t("sizeUnknown")}>–</span> : <Bytes value={shard.bytes} />}
+              <Bytes value={shard.bytes} />
             </Td>
           </Tr>
         ))}

@@ -2,7 +2,7 @@
 
 import { keepPreviousData } from "@tanstack/react-query";
 import { CircleCheck, Download, FileUp, Repeat } from "lucide-react";
-import { useTranslations } from "next-intl";
+import { useLocale, useTranslations } from "next-intl";
 import { type ReactNode, useRef } from "react";
 import { useApi } from "@/components/api";
 import { FilterSelect } from "@/components/monitor/filter-select";
@@ -15,9 +15,10 @@ import { Loaded } from "@/components/ui/loaded";
 import { Callout, ErrorNotice } from "@/components/ui/notice";
 import { Pagination } from "@/components/ui/pagination";
 import { urlOf } from "@/lib/api/client";
+import { reasonText } from "@/lib/reading/reasons";
 import type { Tally } from "@/lib/rejects/list";
 import type { Selection } from "@/lib/rejects/selection";
-import { RejectTable, useReasonText } from "./reject-table";
+import { RejectTable } from "./reject-table";
 import { useReplay } from "./use-replay";
 
 export interface RejectView {
@@ -82,7 +83,7 @@ function Actions({ selection, replay }: { selection: Selection; replay: ReturnTy
 /** Open rejects, with their filters and the two ways to bring them in. */
 export function RejectCard({ scope, view, onChange, size, title }: RejectCardProps): ReactNode {
   const t = useTranslations("rejects");
-  const [format, reasonText] = [useFormat(), useReasonText()];
+  const [format, locale] = [useFormat(), useLocale()];
   const selection = { ...scope, reason: view.reason ?? undefined, column: view.column ?? undefined };
   const query = useApi(
     "GET /datasets/:dataset/rejects",
@@ -111,7 +112,7 @@ export function RejectCard({ scope, view, onChange, size, title }: RejectCardPro
     <Card flush title={title} footer={pages}>
       {(total > 0 || narrowed) && (
         <div className="flex flex-wrap gap-2 border-b px-4 py-2">
-          {filter("reason", reasons, reasonText)}
+          {filter("reason", reasons, (reason) => reasonText(reason, locale))}
           {filter("column", columns, String)}
           {total > 0 && <Actions selection={selection} replay={replay} />}
         </div>

@@ -1,29 +1,23 @@
 "use client";
 
-import { useTranslations } from "next-intl";
+import { useLocale, useTranslations } from "next-intl";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Count, Time } from "@/components/ui/format";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import type { Reject } from "@/lib/conversion/types";
+import { reasonText } from "@/lib/reading/reasons";
 import type { ListedReject } from "@/lib/rejects/list";
 
 const SHOWN_LENGTH = 160;
 
-/** A rule's reason is its author's. Millrace's own are stored in English, and have words in each language. */
-export function useReasonText(): (reason: string) => string {
-  const t = useTranslations("rejects.reasons");
-  return (reason) =>
-    /^[\w ']+$/.test(reason) && Object.hasOwn(t.raw("known") as object, reason) ? t(`known.${reason}`) : reason;
-}
-
 export function Reason({ reject: { cause, reason, column } }: { reject: Omit<Reject, "row" | "text"> }): ReactNode {
-  const reasonText = useReasonText();
+  const locale = useLocale();
   return (
     <>
       <Badge tone={cause === "unreadable" ? "warn" : "neutral"} className="h-auto min-h-5 whitespace-normal">
-        {cause === "rule" ? reason : reasonText(reason)}
+        {reasonText(reason, locale)}
       </Badge>
       {column !== null && <span className="ml-1.5 font-mono text-xs wrap-anywhere text-muted">{column}</span>}
     </>
@@ -31,7 +25,7 @@ export function Reason({ reject: { cause, reason, column } }: { reject: Omit<Rej
 }
 
 export function RecordText({ text }: { text: string }): ReactNode {
-  const look = "font-mono text-xs wrap-anywhere";
+  const look = "font-mono text-xs leading-5 wrap-anywhere";
   if (text.length <= SHOWN_LENGTH) return <p className={`${look} whitespace-pre-wrap`}>{text}</p>;
   return (
     <details className={`group ${look}`}>

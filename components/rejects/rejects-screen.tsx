@@ -9,7 +9,6 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Field } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
 import { PageHeader } from "@/components/ui/page-header";
-import type { DatasetSummary } from "@/lib/datasets/describe";
 import { RejectCard } from "./reject-card";
 
 const parameters = {
@@ -21,10 +20,10 @@ const parameters = {
   page: parseAsInteger.withDefault(1),
 };
 
-export function RejectsScreen({ datasets }: { datasets: DatasetSummary[] }): ReactNode {
+export function RejectsScreen({ datasets, opening }: { datasets: string[]; opening?: string }): ReactNode {
   const t = useTranslations("rejects");
   const [{ dataset: named, from, to, ...view }, set] = useQueryStates(parameters, { history: "push" });
-  const dataset = named ?? datasets[0]?.name;
+  const dataset = named ?? opening;
   const day = (edge: "from" | "to", value: string | null): ReactNode => (
     <Field label={t(edge)}>
       <Input
@@ -49,7 +48,7 @@ export function RejectsScreen({ datasets }: { datasets: DatasetSummary[] }): Rea
                 value={dataset}
                 onChange={({ target }) => set({ dataset: target.value, reason: null, column: null, page: 1 })}
               >
-                {[...new Set([...datasets.map(({ name }) => name), dataset])].map((name) => (
+                {[...new Set([...datasets, dataset])].map((name) => (
                   <option key={name}>{name}</option>
                 ))}
               </Select>

@@ -24,7 +24,7 @@ export function keptTargets(survey: Survey): Target[] {
 
 /** Refuses a file whose columns do not suit the dataset. */
 export function checkColumns(
-  { file, definition, layout, maxColumns }: PlanRequest,
+  { file, definition, layout, maxColumns, replayOf }: PlanRequest,
   survey: Survey,
   targets: Target[],
 ): void {
@@ -42,7 +42,7 @@ export function checkColumns(
         )
       : [];
     const brought = [...added, ...unseen.map((field) => headers[field]!)];
-    if (missing.length > 0 && brought.length > 0)
+    if (missing.length > 0 && brought.length > 0 && !replayOf)
       throw mappingNeeded(
         file.name,
         missing.map(({ name }) => name),

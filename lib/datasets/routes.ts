@@ -6,6 +6,7 @@ import { type JobView, jobView } from "@/lib/jobs/job-view";
 import { enqueue, waitForJob } from "@/lib/jobs/queue";
 import { maskLookups } from "@/lib/lookups/secrets";
 import { applyDefinition } from "./apply";
+import { lossNeedsYes, type Unconfirmed } from "./changes/errors";
 import { datasetOfRow, findDataset, getDataset } from "./datasets";
 import { type Definition, definitionSchema } from "./definition";
 import { type DatasetSummary, describeDataset, summariseDataset } from "./describe";
@@ -52,8 +53,9 @@ export const datasetRoutes = {
     ): Promise<Definition & { job?: number }> {
       if (onlyIfNew && (await findDataset(services, definition.name))) throw datasetExists(definition.name);
       const job = await applyDefinition(services, definition, { yes, startedBy: caller.name });
-      const error = job && wait ? jobView(await waitForJob(services, job.id, signal)).error : undefined;
-      if (error) throw fromFailure(error);
+      const ended = job && wait ? jobView<unknown, Unconfirmed>(await waitForJob(services, job.id, signal)) : undefined;
+      if (ended?.error) throw fromFailure(ended.error);
+      if (ended?.state === "skipped") throw lossNeedsYes(ended.result!);
       return {
         ...(await describeDataset(services, await getDataset(services, definition.name))),
         job: wait ? undefined : job?.id,

@@ -7,8 +7,8 @@ export interface ShardView {
   month: string;
   table: string;
   rows: number;
-  /** The database's own estimate. Null while it has none. */
-  bytes: number | null;
+  /** An estimate. */
+  bytes: number;
 }
 
 /** The shards that hold rows, newest first. */
@@ -18,7 +18,7 @@ export async function listShards({ store }: Services, { name }: Dataset, signal:
     const views: ShardView[] = [];
     for (const { month, table, rows } of shards.toReversed()) {
       const [size] = await session.rows(store.dialect.tableBytes(table));
-      views.push({ month, table, rows, bytes: Number(size?.bytes) || null });
+      views.push({ month, table, rows, bytes: Math.round(Number(size?.bytes ?? 0)) });
     }
     return views;
   });

@@ -18,6 +18,7 @@ const RETRY_WAITS_MS = [250, 500, 1000, 2000, 4000];
 const MAX_RETRY_AFTER_MS = 300_000;
 /** A service that keeps saying when to come back is believed this many times in a row. */
 const MAX_BUSY_REPLIES = 20;
+const MAX_CALLS_PER_ROUND = 64;
 const CACHE_BYTES = 64 * 1024 * 1024;
 const ENTRY_BYTES = 150;
 
@@ -31,6 +32,7 @@ export class Asker {
   private readonly pace: Pace;
   /** Chunks take turns, so that the second finds in the cache what the first has just asked. */
   private readonly inTurn = pLimit(1);
+  private callsPerRound = 1;
   private busyReplies = 0;
   private failure: unknown;
 
@@ -49,10 +51,9 @@ export class Asker {
     });
   }
 
-  /** How many values keep the origin busy for a short while. */
+  /** How many values keep the origin busy for about a second, at the speed that it has shown so far. */
   get roundSize(): number {
-    const { batchSize, concurrency, callsPerSecond = Infinity } = this.origin;
-    return batchSize * Math.ceil(Math.min(concurrency * 20, callsPerSecond * 5));
+    return this.origin.batchSize * this.origin.concurrency * this.callsPerRound;
   }
 
   /** One answer for each of the distinct `values`. An origin that has failed is not asked again. */
@@ -85,6 +86,7 @@ export class Asker {
     const failed = new AbortController();
     const stop = AbortSignal.any([signal, failed.signal]);
     setMaxListeners(0, stop);
+    const began = performance.now();
     let next = 0;
     const drain = async (): Promise<void> => {
       while (next < items.length && !stop.aborted) await work(items.slice(next, (next += batchSize)), stop);
@@ -92,6 +94,11 @@ export class Asker {
     await Promise.all(Array.from({ length: concurrency }, () => drain().catch((error) => failed.abort(error))));
     signal.throwIfAborted();
     if (failed.signal.aborted) throw (this.failure = failed.signal.reason);
+    if (items.length < this.roundSize) return;
+    const quick = performance.now() - began < 1000;
+    this.callsPerRound = quick
+      ? Math.min(this.callsPerRound * 2, MAX_CALLS_PER_ROUND)
+      : Math.ceil(this.callsPerRound / 2);
   }
 
   private async fetch(values: string[], signal: AbortSignal): Promise<Answer[]> {

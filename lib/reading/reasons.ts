@@ -21,9 +21,12 @@ const IN_CHINESE = {
   "not a time": "不是有效的时间",
   "the time is empty": "时间为空",
   "the key is empty": "唯一键为空",
+  "not found by the lookup": "关联查找未找到",
+  "nothing to look up": "没有可查找的值",
+  "the lookup's answer does not fit the column": "关联查找的结果不符合列类型",
 };
 
-/** Why a record is unreadable. */
+/** Why a record is set aside, other than by a rule. */
 export type Reason = keyof typeof IN_CHINESE;
 
 /** A reason that is not one of ours, such as a rule's, stays as its author wrote it. */

@@ -179,7 +179,9 @@ describeStores("a dataset that has rows", (m) => {
     await load(d, `at,n\n${ago(2)},1\n${ago(1)},2\n`);
     await queueRetention(m.services);
     await finish((await m.services.catalog.job.findFirst({ where: { dataset: d, kind: "retain" } })).id);
-    expect((await m.api("GET /datasets/:dataset/shards", { dataset: d })).shards).toMatchObject([{ rows: 1 }]);
+    expect((await m.api("GET /datasets/:dataset/shards", { dataset: d })).shards).toEqual([
+      expect.objectContaining({ rows: 1, bytes: expect.toSatisfy((bytes) => bytes > 0) }),
+    ]);
     await expect(apply({ name: m.newName(), time: null, retainMonths: 1 })).rejects.toThrow(/no time column/);
   });
 });

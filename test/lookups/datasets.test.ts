@@ -1,4 +1,5 @@
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { Writer } from "@/lib/store/writer";
 import { eventually } from "../support/programs";
 import { describeStores } from "../support/stores";
 import { drive, lines } from "./drive";
@@ -143,30 +144,68 @@ describeStores("the pass after an import", (m) => {
     await eventually("the service to stall", () => asked.length > 100);
     await load(d, "ip,n\nlate,1\n");
     await m.api("DELETE /datasets/:dataset/enrich", { dataset: d });
-    expect((await running).state).toBe("cancelled");
-    const answered = asked.splice(0).slice(0, 100);
+    const { state, progress } = await running;
+    expect([state, progress.asked > 0]).toEqual(["cancelled", true]);
+    const answered = asked.splice(0).slice(0, progress.asked);
     stalls = false;
     await enrich(d);
     expect(await total(d, "city:*")).toBe(151);
     expect(asked.filter((ip) => answered.includes(ip))).toEqual([]);
   });
 
-  it("fills a busy hour in batches, for a lookup that was defined after the rows came", async () => {
+  it("fills the rows that came before an import-time lookup was defined, and no others", async () => {
     const [people, d] = [m.newName(), m.newName()];
     await load(people, `id,score\n${lines(7, (n) => `${n},${n}.5`)}`, { key: ["id"] });
-    await load(d, `at,who\n${lines(110_000, (n) => `2026-01-01 10:0${n % 2}:00,${n % 8}`)}`);
+    await load(d, `at,who\n${lines(8000, (n) => `2026-01-01 10:0${n % 2}:00,${n % 8}`)}`);
     await apply({
       name: d,
       lookups: [{ match: "who", add: { score: "score" }, from: { type: "dataset", name: people, key: "id" } }],
     });
     expect(await enrich(d)).toMatchObject({
       result: { asked: 8, notFound: 1 },
-      progress: { done: 110_000, total: 110_000 },
+      progress: { done: 8000, total: 8000 },
     });
-    expect([await total(d, "score:>6"), await total(d, "NOT score:*")]).toEqual([13_750, 13_750]);
+    expect([await total(d, "score:>6"), await total(d, "NOT score:*")]).toEqual([1000, 1000]);
     await load(d, "at,who\n2026-02-01 10:00:00,99\n");
     expect((await enrich(d)).result.asked).toBe(0);
   });
+
+  it.skipIf(m.store !== "mysql")(
+    "copies a mostly open shard with its other rows, and gives way to an import",
+    async () => {
+      const d = m.newName();
+      let city = "first";
+      const { url } = await httpService(() => ({ city }));
+      const rowsFrom = (first: number, count: number) =>
+        `id,at,ip\n${lines(count, (n) => `${first + n},2026-01-01 10:00:00,a`)}`;
+      await apply({ name: d, key: ["id"], lookups: [after(url)] });
+      await load(d, rowsFrom(0, 10));
+      await enrich(d);
+      city = "second";
+      const large = await load(d, rowsFrom(5, 105_000));
+      const define = Writer.prototype.define;
+      const statements: string[] = [];
+      let onCopy = async () => {};
+      const spy = vi.spyOn(Writer.prototype, "define").mockImplementation(async function (this: Writer, given) {
+        const text = JSON.stringify(given.map((statement) => statement.toOperationNode()));
+        if (text.includes(" LIKE ")) await onCopy();
+        statements.push(text);
+        return define.call(this, given);
+      });
+      onTestFinished(() => spy.mockRestore());
+      const swaps = () => statements.filter((text) => text.includes("RENAME TABLE")).length;
+      await enrich(d);
+      expect([swaps(), await total(d, "city:first"), await total(d, "city:second")]).toEqual([1, 5, 105_000]);
+
+      city = "third";
+      onCopy = () => m.load(d, rowsFrom(-1, 1), { wait: false });
+      await enrich(d, true);
+      await enrich(d);
+      expect([swaps(), await total(d, "city:third"), await total(d)]).toEqual([1, 105_006, 105_006]);
+      await undo(large.id);
+      expect(await total(d, "city:third")).toBe(11);
+    },
+  );
 
   it("fails on an answer that its column cannot hold, and leaves the cell open", async () => {
     const d = m.newName();

@@ -1,5 +1,5 @@
 import type { Wording } from "@/lib/errors";
-import type { JobContext } from "@/lib/jobs/job";
+import type { JobContext, JobEnd } from "@/lib/jobs/job";
 import { clearUnpublished } from "@/lib/store/attempts";
 import type { ColumnSwap } from "@/lib/store/dataset-state";
 import { dropIdleScratch } from "@/lib/store/fill/answers";
@@ -13,7 +13,7 @@ import { openDataset, saveDefinition } from "../datasets";
 import type { Definition } from "../definition";
 import type { Column } from "../layout";
 import { applyRetention, expiredMonths } from "../retention";
-import { columnGoes, lossNeedsYes, monthsGo } from "./errors";
+import { columnGoes, monthsGo, type Unconfirmed } from "./errors";
 import { type ChangePlan, type ColumnChange, planChanges, renamedLayout } from "./plan-changes";
 import { fillCopy, lossesOf, planRetyping, type Retyping } from "./retype";
 
@@ -93,7 +93,7 @@ async function changeColumns(
 }
 
 /** Brings a dataset's rows in line with a new definition, and then stores it. Cut short anywhere, it can be run again. */
-export async function changeDataset(context: JobContext): Promise<void> {
+export async function changeDataset(context: JobContext): Promise<JobEnd | void> {
   const { definition: given, yes } = JSON.parse(context.job.input) as ChangeInput;
   const { dataset, writer } = await openDataset(context);
   await finishSwap(writer);
@@ -109,7 +109,7 @@ export async function changeDataset(context: JobContext): Promise<void> {
   // A key is checked whatever was confirmed.
   const checked = retypings.filter(({ stored }) => !yes || writer.state.layout!.key.includes(stored.name));
   const effects = await effectsOf(writer, dataset.definition, plan, checked);
-  if (effects.length > 0 && !yes) throw lossNeedsYes(effects);
+  if (effects.length > 0 && !yes) return { state: "skipped", result: { effects } satisfies Unconfirmed };
 
   if (plan.changes.length > 0) await changeColumns(context, writer, plan.changes, retypings);
   await saveDefinition(context.services, dataset, plan.definition);

@@ -66,7 +66,12 @@ export function monthsGo(shards: Array<{ month: string; rows: number }>): Wordin
   };
 }
 
-export const lossNeedsYes = (effects: Wording[]): MillraceError =>
+/** The result of a change that was skipped, because nobody had agreed to what it would lose. */
+export interface Unconfirmed {
+  effects: Wording[];
+}
+
+export const lossNeedsYes = ({ effects }: Unconfirmed): MillraceError =>
   new MillraceError(
     "CONFIRMATION_NEEDED",
     {

@@ -85,9 +85,10 @@ export class Pass {
       if (mayBeLong(cell)) this.long.add(column.name);
       return cell;
     };
-    for (let at = 0, written = Date.now(); at < values.length; at += this.asker.roundSize) {
+    for (let at = 0, written = Date.now(); at < values.length;) {
       if (Date.now() > written + WRITE_EVERY_MS) written = await this.write(group, false).then(Date.now);
       const round = values.slice(at, at + this.asker.roundSize);
+      at += round.length;
       const began = Date.now();
       const answers = await this.asker.ask(
         round.map((value) => askedAs(fill.match, clock, value)),
