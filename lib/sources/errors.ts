@@ -114,3 +114,9 @@ export const tooManyFiles = (limit: number): MillraceError =>
     en: `The inbox holds over ${limit.toLocaleString("en")} files. Move old ones to another folder.`,
     zh: `收件箱中的文件超过 ${limit} 个。请把旧文件移到其他文件夹。`,
   });
+
+export const listingCutShort = (): MillraceError =>
+  new MillraceError("SOURCE_LISTING_CUT", {
+    en: "The server lists only part of the inbox, so some files cannot be seen. Move old files to another folder, or have its owner raise the limit (LimitRecursion in Pure-FTPd).",
+    zh: "服务器只列出了收件箱的一部分，有些文件无法看到。请把旧文件移到其他文件夹，或请管理员调高上限（Pure-FTPd 的 LimitRecursion）。",
+  });

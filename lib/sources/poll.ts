@@ -1,7 +1,7 @@
 import { type Failure, fromFailure, isMillraceError, toFailure } from "@/lib/errors";
 import { type Job, parseJson } from "@/lib/jobs/job";
 import type { RawPath } from "./connections/connection";
-import { CHANGED, REFUSED } from "./errors";
+import { CHANGED, listingCutShort, REFUSED } from "./errors";
 import { noteFileArrived, noteUnreadFile } from "./health";
 import { putAway } from "./put-away";
 import { type InboxFile, surveyInbox } from "./survey";
@@ -41,7 +41,8 @@ function markerKeeper(files: InboxFile[]): { own(file: InboxFile): RawPath[]; re
 /** Looks at the inbox once, and imports and moves what is ready. Returns when the next waiting file will have settled. */
 export async function pollInbox(poll: Poll, sourceId: number): Promise<Date | null> {
   const { services, source, job } = poll;
-  const all = await surveyInbox(services, sourceId, source, await poll.line.open());
+  const connection = await poll.line.open();
+  const all = await surveyInbox(services, sourceId, source, connection);
   const files = all.filter(({ row }) => row.state !== "unmatched");
   const settling = files.filter(({ row }) => row.state === "settling");
   const progress: PollProgress = {
@@ -66,7 +67,7 @@ export async function pollInbox(poll: Poll, sourceId: number): Promise<Date | nu
   }
 
   const markers = markerKeeper(files);
-  let refusal: Failure | undefined;
+  let refusal = connection.listingCutShort?.() ? toFailure(listingCutShort()) : undefined;
   for (const file of files.filter(({ row }) => row.state === "ready" || takenStates.includes(row.state))) {
     try {
       if (waitingStates.includes(file.row.state)) await take(file);

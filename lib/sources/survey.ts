@@ -65,8 +65,10 @@ export async function surveyInbox(
   }));
 
   const [stored, kept] = [new Set(rows.map(({ id }) => id)), new Set(files.map(({ row }) => row.id))];
+  const listed = new Set(listing.map(keyOf));
+  const gone = rows.filter(({ id, raw }) => !kept.has(id) && (listed.has(raw) || !connection.listingCutShort?.()));
   const writes = [
-    ...[...batches([...stored].filter((id) => !kept.has(id)))].map((ids) =>
+    ...[...batches(gone.map(({ id }) => id))].map((ids) =>
       catalog.sourceFile.deleteMany({ where: { id: { in: ids } } }),
     ),
     ...[...batches(files.map(({ row }) => row).filter(({ id }) => !stored.has(id)))].map((data) =>

@@ -125,3 +125,9 @@ export const columnsChanging = (dataset: string, passing: boolean): MillraceErro
     },
     { kind: passing ? "unavailable" : "conflict" },
   );
+
+export const loginNeedsKey = (where: string): MillraceError =>
+  new MillraceError("STORE_REFUSED", {
+    en: `MySQL at ${where} takes this account's password only encrypted. Add ?ssl=true to its URL, or ?ssl=unverified for a self-signed certificate, or ?allowPublicKeyRetrieval=true on a network that you trust.`,
+    zh: `位于 ${where} 的 MySQL 只接受加密传输的密码。请在 URL 后加上 ?ssl=true（自签名证书用 ?ssl=unverified），或在可信网络中加上 ?allowPublicKeyRetrieval=true。`,
+  });

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import fs from "node:fs";
-import type { AddressInfo } from "node:net";
+import net, { type AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import ssh2 from "ssh2";
@@ -119,6 +119,27 @@ describe.skipIf(!hasFtp)("signing in to FTP", () => {
     expect(await (await open(drop, unknown.details.trust)).list("Unhandled", () => true)).toEqual([]);
     const changed = await failure(open(other, unknown.details.trust));
     expect(changed).toMatchObject({ code: "SOURCE_CERTIFICATE_UNTRUSTED", details: undefined });
+  });
+
+  it("notices when a server says that it cut a listing short", async () => {
+    const drop = await startFtp("ftp");
+    drop.put("a.csv");
+    const connection = await open(drop);
+    await connection.list("Unhandled", () => false);
+    expect(connection.listingCutShort!()).toBe(false);
+
+    // vsftpd never does, so a relay puts Pure-FTPd's words into its replies.
+    const url = new URL(drop.access.url);
+    const port = Number(url.port);
+    const relay = net.createServer((client) => {
+      const server = client.on("error", () => {}).pipe(net.connect(port, "127.0.0.1").on("error", () => {}));
+      server.on("data", (reply) => client.write(String(reply).replace(/226 .*/, "226 Output truncated to 1 matches")));
+    });
+    await new Promise<void>((resolve) => relay.listen(0, "127.0.0.1", resolve));
+    onTestFinished(() => void relay.close());
+    url.port = String((relay.address() as AddressInfo).port);
+    const relayed = await open(drop, { url: url.href });
+    expect([(await relayed.list("Unhandled", () => false)).length, relayed.listingCutShort!()]).toEqual([1, true]);
   });
 
   it("speaks implicit TLS", async () => {

@@ -20,6 +20,8 @@ export interface Entry extends FileStamp {
 export interface Connection {
   /** Regular files only. A time can cost a round trip, so it is only asked for where `needsTime` says so. */
   list(folder: RawPath, needsTime: (raw: RawPath) => boolean): Promise<Entry[]>;
+  /** Whether the server has said that its last listing left files out. */
+  listingCutShort?(): boolean;
   /** Null if there is no such file. */
   stat(path: RawPath): Promise<FileStamp | null>;
   read(path: RawPath): AsyncIterable<Uint8Array>;

@@ -48,11 +48,17 @@ export async function openFtp(source: SourceDefinition): Promise<Connection> {
   });
   root = posix.resolve("/", home, rawOfUrlPart(url.pathname).slice(1));
 
+  // Pure-FTPd stops a listing at 10,000 entries. It says so only in a reply that basic-ftp passes to its log alone.
+  let cutShort = false;
+  client.ftp.log = (line) => void (cutShort ||= line.startsWith("< ") && /\b226.Output truncated/.test(line));
+
   return {
+    listingCutShort: () => cutShort,
     list: (folder, needsTime) =>
       at(folder, async (path) => {
         // Servers read LIST's argument as a pattern, and answer a missing folder with an empty list.
         await client.cd(path);
+        cutShort = false;
         const entries: Entry[] = [];
         for (const { name, size, isFile, modifiedAt } of await client.list()) {
           if (!isFile) continue;

@@ -1,4 +1,4 @@
-import { diskFull, rowTooWide, storeBusy, storeRefused, storeUnavailable } from "../errors";
+import { diskFull, loginNeedsKey, rowTooWide, storeBusy, storeRefused, storeUnavailable } from "../errors";
 
 const BUSY = new Set([1205, 1213, 1412, 1615]);
 const GONE = new Set([1040, 1053, 1158, 1159, 1160, 1161, 1203, 1290, 1317, 1927, 4031]);
@@ -12,6 +12,7 @@ export function explainMysqlError(error: unknown, where: string): unknown {
   if (BUSY.has(errno)) return storeBusy(error);
   if (FULL.has(errno) || (errno > 0 && /No space left on device|error 28\b/.test(message))) return diskFull(error);
   if (REFUSED.has(errno)) return storeRefused(where, error);
+  if (fatal && message.includes("allowPublicKeyRetrieval")) return loginNeedsKey(where);
   if (TOO_WIDE.has(errno)) return rowTooWide(error);
   const gone = GONE.has(errno) || errno < 0 || fatal || /closed state|Connection lost|Pool is closed/.test(message);
   return gone ? storeUnavailable(where, error) : error;
