@@ -13,7 +13,8 @@ type Purpose = "read" | "write" | "guest" | "control";
 const COMMON = "sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', lc_messages = 'en_US', autocommit = 1";
 const sessionSettings: Record<Purpose, string> = {
   // Past the default 16 MB, some 15,000 texts, grouping goes to disk and takes six times as long.
-  read: `${COMMON}, ${["tmp_table_size", "max_heap_table_size"].map((name) => `${name} = GREATEST(@@${name}, ${128 << 20})`).join(", ")}`,
+  // To MySQL, the greater of an unsigned and a signed number is a decimal, which it refuses here.
+  read: `${COMMON}, ${["tmp_table_size", "max_heap_table_size"].map((name) => `${name} = CAST(GREATEST(@@${name}, ${128 << 20}) AS UNSIGNED)`).join(", ")}`,
   guest: COMMON,
   control: COMMON,
   // The server drops a frozen writer before its lease ends, so that it cannot block its successor.
