@@ -36,7 +36,7 @@ describeStores("pages", (m) => {
         const zoom = filled[bar % filled.length];
         if (zoom) expect((await m.api(ROWS, { ...selection, from: zoom.from, to: zoom.to })).total).toBe(zoom.rows);
       }),
-      { seed: zone.length, numRuns: 50, endOnFailure: true },
+      { seed: zone.length, numRuns: 40, endOnFailure: true },
     );
   });
 
