@@ -1,5 +1,8 @@
 import fc from "fast-check";
+import { sql } from "kysely";
 import { expect, it } from "vitest";
+import { rangeSql } from "@/lib/store/query/conditions";
+import { readSnapshot } from "@/lib/store/snapshot";
 import { describeStores } from "../support/stores";
 import { defineItems, exported, loadItems, ROWS, seedItems } from "./fixtures";
 import { condition, idOf, inOrder, type Item, period, sampleItems } from "./model";
@@ -88,6 +91,19 @@ describeStores("pages", (m) => {
     expect([around.offset, around.rows.map(idOf)]).toEqual([8995, sorted.slice(8995, 9006).map(idOf)]);
     const lines = (await exported(m, { dataset, format: "jsonl", order: "desc" })).trimEnd().split("\n");
     expect(lines.map((line) => JSON.parse(line).status)).toEqual(sorted.map((item) => item.status));
+  });
+
+  it.runIf(m.store === "mysql")("enters the primary key at a row, and not at the start of its instant", async () => {
+    const dataset = m.newName();
+    const { id } = await m.load(dataset, `at,n\n${"2026-03-10 12:00:00,1\n".repeat(2000)}`);
+    const { layout } = await readSnapshot(m.services.store, dataset);
+    const range = rangeSql(layout, {
+      from: [BigInt(noon) * 1000n, BigInt(id), 1990n],
+      to: [BigInt(noon + 5000) * 1000n],
+    });
+    const explain = sql`EXPLAIN SELECT n FROM ${sql.id(`${dataset}_2026_03`)} WHERE ${range}`;
+    const [plan] = await m.services.store.read(undefined, (session) => session.rows(explain));
+    expect(Number(plan.rows)).toBeLessThan(100);
   });
 
   it("does not trust a busy hour's stored bounds once a key has replaced rows in it", async () => {

@@ -75,7 +75,11 @@ export function rangeSql(layout: Layout, range: Partial<KeyRange>): Sql {
     const value = key[index];
     if (value === undefined) return side === ">" ? TRUE : FALSE;
     if (index === key.length - 1) return compare(index, side === ">" ? ">=" : "<", value);
-    const further = anyOf([compare(index, side, value), beyond(key, index + 1, side)]);
+    // MySQL finds its range by the equality, and DuckDB skips blocks by the outer bound. Each needs its own.
+    const further = anyOf([
+      compare(index, side, value),
+      allOf([compare(index, "=", value), beyond(key, index + 1, side)]),
+    ]);
     return allOf([compare(index, `${side}=`, value), further]);
   }
 
