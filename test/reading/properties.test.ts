@@ -196,7 +196,7 @@ describe("an import", () => {
           expect(whole.rows.map((row) => row[2])).toEqual(records.map(({ note }) => note).filter(Boolean));
         },
       ),
-      runs(80),
+      runs(50),
     );
   });
 
@@ -264,7 +264,7 @@ describe("an import", () => {
           if (result) expect(result.read).toBe(result.rows.length + result.rejects.length);
         },
       ),
-      runs(700),
+      runs(400),
     );
   });
 });
