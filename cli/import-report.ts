@@ -19,8 +19,10 @@ function progressLine({ state, progress, bytes }: ImportView): string {
   return `${bar} ${Math.floor(share * 100)}%  ${figure(progress.rows)} rows  ${pace ?? ""}`;
 }
 
-function inWords({ id, file, dataset, state, counts, error }: ImportView): string {
+function inWords({ id, file, dataset, state, counts, skippedLines, error }: ImportView): string {
   const parts = Object.entries(counts).filter(([name, value]) => value > 0 || name === "read");
+  if (skippedLines > 0)
+    parts.push([`title, footer or blank ${skippedLines === 1 ? "line" : "lines"} skipped`, skippedLines]);
   const detail =
     error?.message ?? (state === "done" ? parts.map(([name, value]) => `${figure(value)} ${name}`).join(", ") : "");
   return printable(`Import ${id}, ${file} into ${dataset}: ${state}.${detail && ` ${detail}`}`);
