@@ -56,7 +56,8 @@ class LocalConnection {
   };
 
   private async own(): Promise<undefined> {
-    const { openServices, serveCommands } = await import("./open-services");
+    const { letHeapGrow, openServices, serveCommands } = await import("./open-services");
+    letHeapGrow();
     const services = await openServices(this.settings, "error");
     this.services = services;
     void stopSignal().then(async (signal) => {

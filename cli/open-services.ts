@@ -1,6 +1,7 @@
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
 import { jobs } from "@/jobs";
 import { createLog } from "@/lib/log";
 import { announceOwner } from "@/lib/owner";
@@ -13,6 +14,11 @@ const LINGER_MS = 1000;
 
 export function openServices(settings: Settings, logLevel: string, adopt: boolean = false): Promise<Services> {
   return createServices({ settings, jobs, log: createLog(logLevel), adopt });
+}
+
+/** Without Next the heap is so small that the bytes of each chunk would set off a full collection. */
+export function letHeapGrow(): void {
+  setFlagsFromString("--heap-growing-percent=300");
 }
 
 /** For `serve` and `worker`, which may start while a short command owns the data. */

@@ -5,7 +5,8 @@ import { stopSignal } from "../stop-signal";
 
 async function work(): Promise<void> {
   const stopped = stopSignal();
-  const { openServicesWhenFree, serveCommands } = await import("../open-services");
+  const { letHeapGrow, openServicesWhenFree, serveCommands } = await import("../open-services");
+  letHeapGrow();
   const services = await openServicesWhenFree(loadSettings());
   try {
     await serveCommands(services);

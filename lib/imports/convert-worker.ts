@@ -3,6 +3,7 @@ import { move, transferableSymbol, valueSymbol } from "piscina";
 import { convertChunk } from "@/lib/conversion/convert-chunk";
 import type { Chunk, ConvertedChunk, Misfit, Plan } from "@/lib/conversion/types";
 import { type Failure, isMillraceError, toFailure } from "@/lib/errors";
+import { buffersOf, freeNow } from "./free-now";
 import { channelOver, type LookupPort } from "./lookup-port";
 
 export interface ConvertTask {
@@ -23,10 +24,9 @@ export default async function convert({ plan, chunk, importId, lookups }: Conver
   try {
     const reply = await convertChunk(last.plan, chunk, importId, lookups && channelOver(lookups));
     if ("misfit" in reply) return reply;
-    const buffers = [...reply.shards.map((shard) => shard.bytes), ...(reply.keys ? [reply.keys] : [])].map(
-      (bytes) => bytes.buffer,
-    );
-    return move({ [transferableSymbol]: [...new Set(buffers)], [valueSymbol]: reply } as never);
+    freeNow(buffersOf(chunk.bytes));
+    const buffers = buffersOf(reply.keys, ...reply.shards.map((shard) => shard.bytes));
+    return move({ [transferableSymbol]: buffers, [valueSymbol]: reply } as never);
   } catch (error) {
     if (isMillraceError(error)) return { failure: toFailure(error) };
     throw error;

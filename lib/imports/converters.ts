@@ -11,7 +11,8 @@ const INLINE_BYTES = 256 << 10;
 
 /** The threads that convert chunks, shared by all imports of a process and started when first needed. */
 export class Converters {
-  readonly threads = Math.min(os.availableParallelism(), 4);
+  /** Converting is the smaller part of the work, and each thread costs memory and compiles the same code again. */
+  readonly threads = Math.min(Math.ceil(os.availableParallelism() / 2), 4);
   /** Threads that may wait for a slow lookup are apart, so that other datasets' imports do not wait with them. */
   private readonly pools: Partial<Record<"plain" | "asking", Promise<Piscina<ConvertTask, ConvertReply>>>> = {};
 

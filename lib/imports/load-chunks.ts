@@ -9,6 +9,7 @@ import { type ChunkReceipt, readReceipts } from "@/lib/store/receipts";
 import { lengthenText } from "@/lib/store/reshape";
 import { createShards } from "@/lib/store/shards";
 import { storeChunk } from "@/lib/store/store-chunk";
+import { buffersOf, freeNow } from "./free-now";
 import type { ImportRun } from "./import-run";
 
 /** Chunks that the database takes at once. Beyond a few, they fight over the same index pages. */
@@ -37,6 +38,7 @@ async function loadMissing(
       ),
     );
     const receipt = await inDatabase(() => storeChunk(writer, job.id, plan.layout, chunk.index, converted));
+    freeNow(buffersOf(converted.keys, ...converted.shards.map((shard) => shard.bytes)));
     receipts.set(chunk.index, receipt);
     meter.stored(receipt, chunk.bytesRead);
   }

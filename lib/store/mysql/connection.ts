@@ -43,8 +43,9 @@ export class MysqlConnection implements Connection {
       stored += affectedRows;
     };
     if (this.server.localInfile) {
+      // The bytes are UTF-8 and the columns utf8mb4, which checks them. "binary" spares the server a second decoding.
       await send({
-        sql: `LOAD DATA LOCAL INFILE 'chunk' INTO TABLE ${quoteName(table)} CHARACTER SET utf8mb4
+        sql: `LOAD DATA LOCAL INFILE 'chunk' INTO TABLE ${quoteName(table)} CHARACTER SET binary
               FIELDS TERMINATED BY ',' ENCLOSED BY '"' ESCAPED BY '' LINES TERMINATED BY '\\n' (${names})`,
         // Whatever path the server asks for, it gets these bytes.
         infileStreamFactory: () => Readable.from(packets(bytes)),
