@@ -6,6 +6,7 @@ import type { QueryResult } from "kysely";
 import { messageOf } from "@/lib/errors";
 import type { BulkLoad, Connection } from "../engine";
 import { diskFull, loadAltered, storeBusy } from "../errors";
+import { loadGate } from "./load-gate";
 
 /** Nothing is left to DuckDB's guesses. */
 const COPY_OPTIONS = `AUTO_DETECT false, HEADER false, DELIMITER ',', QUOTE '"', ESCAPE '"', NEW_LINE '\\n',
@@ -27,6 +28,8 @@ interface Owner {
 }
 
 export class DuckdbConnection implements Connection {
+  private leaveGate?: () => void;
+
   constructor(
     readonly native: DuckDBConnection,
     private readonly owner: Owner,
@@ -46,6 +49,7 @@ export class DuckdbConnection implements Connection {
   }
 
   async load({ table, columns, rows, bytes }: BulkLoad): Promise<void> {
+    this.leaveGate ??= await loadGate.enter();
     const file = path.join(this.owner.tempFolder, `load-${randomUUID()}`);
     // One buffer that holds the whole file fits any line, and saves stitching lines across buffers.
     const size = Math.max(bytes.length + 1024, DEFAULT_LINE_BYTES);
@@ -67,6 +71,7 @@ export class DuckdbConnection implements Connection {
 
   release(): void {
     this.native.closeSync();
+    this.leaveGate?.();
     this.owner.released();
   }
 

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { sql } from "kysely";
 import type { Store } from "../store";
+import { loadGate } from "./load-gate";
 
-/** Copies the store into a new file as it is at one moment, which `atOnce` chooses by calling `pin`. Loads go on. */
+/** Copies the store into a new file as it is at one moment, which `atOnce` chooses by calling `pin`. Loads wait. */
 export async function copyStore(
   store: Store,
   file: string,
@@ -13,11 +14,13 @@ export async function copyStore(
   try {
     await store.write(signal, async (session) => {
       await session.run(sql`ATTACH ${sql.lit(file)} AS ${copy}`);
-      await session.transaction(async () => {
-        // A transaction sees a database as it was when it first read from it.
-        await atOnce(() => session.rows(sql`SELECT 1 FROM millrace_meta`));
-        await session.run(sql`COPY FROM DATABASE millrace_store TO ${copy}`);
-      });
+      await loadGate.withoutLoads(() =>
+        session.transaction(async () => {
+          // A transaction sees a database as it was when it first read from it.
+          await atOnce(() => session.rows(sql`SELECT 1 FROM millrace_meta`));
+          await session.run(sql`COPY FROM DATABASE millrace_store TO ${copy}`);
+        }),
+      );
       await session.run(sql`CHECKPOINT ${copy}`);
     });
   } finally {

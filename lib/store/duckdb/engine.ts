@@ -11,20 +11,30 @@ import { storeInUse } from "../errors";
 import { DuckdbConnection, quoteText } from "./connection";
 import { duckdb } from "./dialect";
 
+/**
+ * Rows that fill a row group go straight into the file, compressed. Fewer go through the log and are written again at
+ * a checkpoint, which takes half as long again. So a group must be well below a chunk, and only ATTACH can say so.
+ */
+const ROW_GROUP_ROWS = 32_768;
+
 async function openInstance(folder: DataFolder, tempFolder: string): Promise<DuckDBInstance> {
-  const instance = await DuckDBInstance.fromCache(path.join(folder.root, "millrace_store.duckdb"), {
+  const instance = await DuckDBInstance.create(":memory:", {
     autoinstall_known_extensions: "false",
     storage_compatibility_version: "v1.5.0",
     memory_limit: process.env.MILLRACE_DUCKDB_MEMORY || "600MB",
     threads: String(os.availableParallelism()),
     checkpoint_threshold: "128MB",
-  }).catch((error: unknown) => {
+  });
+  const setup = await instance.connect();
+  const file = quoteText(path.join(folder.root, "millrace_store.duckdb"));
+  await setup.run(`ATTACH ${file} AS millrace_store (ROW_GROUP_SIZE ${ROW_GROUP_ROWS})`).catch((error: unknown) => {
+    setup.closeSync();
+    instance.closeSync();
     throw /Could not set lock on file|being used by another process/.test(messageOf(error)) ? storeInUse() : error;
   });
   // The file lock is ours now, so whatever lies here was left by a crash.
   rmSync(tempFolder, { recursive: true, force: true });
   await mkdir(tempFolder, { recursive: true });
-  const setup = await instance.connect();
   await setup.run(`
     SET GLOBAL TimeZone = 'UTC';
     SET GLOBAL default_null_order = 'nulls_first_on_asc_last_on_desc';
@@ -63,12 +73,12 @@ export async function openDuckdb(folder: DataFolder): Promise<Engine> {
     async connect() {
       if (invalid) await (reopening ??= reopen().finally(() => (reopening = undefined)));
       connections++;
-      try {
-        return new DuckdbConnection(await instance.connect(), owner);
-      } catch (error) {
-        connections--;
-        throw error;
-      }
+      const native = await instance.connect().catch((error: unknown) => (connections--, Promise.reject(error)));
+      const connection = new DuckdbConnection(native, owner);
+      await connection
+        .run("USE millrace_store")
+        .catch((error: unknown) => (connection.release(), Promise.reject(error)));
+      return connection;
     },
     // The file lock, taken on opening, already keeps other processes out.
     exclusively: (work) => work(),
