@@ -44,7 +44,7 @@ async function withSameKeys(writer: Writer, importId: number, change: (join: Joi
 async function unmark(writer: Writer, { id, attempt, outcome }: Load, removed: BucketCounts): Promise<void> {
   const partner = outcome?.swappedBy ?? attempt.replaces ?? 0;
   const marks = [id, -(outcome?.swappedBy ?? id)];
-  const to = (mark: Sql): Sql => sql`CASE WHEN ${mark} < 0 THEN ${sql.lit(partner)} END`;
+  const to = (mark: Sql): Sql => sql`CASE WHEN ${mark} < 0 THEN ${sql.lit(partner)} ELSE 0 END`;
   await inEachRange(
     writer,
     removed,

@@ -6,6 +6,9 @@ import type { Dialect, TableColumn, TableSpec } from "./dialect";
 /** MySQL allows a row 65,535 declared bytes, and a short text column declares 1,022. */
 const MAX_SHORT_TEXT_COLUMNS = 48;
 
+/** 0 until the row is replaced. Were it NULL, marking would make the row longer, and take twice the time on MySQL. */
+const markColumn = tableColumns({ _replaced_by: "INTEGER NOT NULL DEFAULT 0" });
+
 function timeComment({ clock }: Layout): string {
   if (clock.offset === 0) return "UTC";
   const minutes = Math.abs(clock.offset) / 60;
@@ -33,7 +36,7 @@ export function shardSpec(dialect: Dialect, name: string, layout: Layout, longTe
     columns: [
       ...tableColumns({ _import: counter, _row: counter }),
       ...shardColumns(dialect, layout, longText),
-      ...(layout.key.length ? tableColumns({ _replaced_by: "INTEGER" }) : []),
+      ...(layout.key.length ? markColumn : []),
     ],
     primaryKey: [...(layout.time === null ? [] : [layout.time]), "_import", "_row"],
   };
@@ -50,7 +53,7 @@ export function keyEntryColumns(dialect: Dialect, layout: Layout): TableColumn[]
 export function keyTableSpec(dialect: Dialect, datasetId: number, layout: Layout): TableSpec {
   return {
     name: keyTable(datasetId),
-    columns: [...keyEntryColumns(dialect, layout), ...tableColumns({ _replaced_by: "INTEGER" })],
+    columns: [...keyEntryColumns(dialect, layout), ...markColumn],
     primaryKey: ["_key", "_import", "_row"],
     indexes: { by_import: ["_import", "_key"] },
   };

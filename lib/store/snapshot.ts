@@ -54,7 +54,7 @@ function visibleRows(layout: Layout, newest: number, hidden: number[]): Sql<bool
       : sql`${column} > ${sql.lit(newest)}`;
   const published = sql<boolean>`NOT (${isHidden(sql`_import`)})`;
   return layout.key.length
-    ? sql`(${published} AND (_replaced_by IS NULL OR ${isHidden(sql`_replaced_by`)}))`
+    ? sql`(${published} AND (_replaced_by = 0 OR ${isHidden(sql`_replaced_by`)}))`
     : sql`(${published})`;
 }
 

@@ -30,7 +30,7 @@ function rowsView(writer: Writer, layout: Layout, loose: string[]): Sql {
     return sql`SELECT ${nothing} FROM millrace_meta WHERE 1 = 0`;
   }
   const columns = select((column) => columnValue(writer.dialect, column, loose), sql.id);
-  const unreplaced = layout.key.length ? sql`AND (_replaced_by IS NULL OR _replaced_by IN ${hidden})` : sql``;
+  const unreplaced = layout.key.length ? sql`AND (_replaced_by = 0 OR _replaced_by IN ${hidden})` : sql``;
   // DuckDB can show a query rows of an import that it has not heard of (see LoadGate).
   const published =
     writer.dialect.name === "duckdb"

@@ -38,7 +38,7 @@ describeStores("keys and undo", (m) => {
     await m.api("POST /imports/:id/undo", { id: second.id });
     expect(await scalar(`SELECT SUM(v) FROM ${d}`)).toBe(60_000);
     await finishJobs();
-    expect(await scalar(`SELECT COUNT(*) FROM ${d}_2026_01 WHERE v = 2 OR _replaced_by IS NOT NULL`)).toBe(0);
+    expect(await scalar(`SELECT COUNT(*) FROM ${d}_2026_01 WHERE v = 2 OR _replaced_by <> 0`)).toBe(0);
     expect(await scalar(`SELECT SUM(v) FROM ${d}`)).toBe(60_000);
   });
 

@@ -85,7 +85,7 @@ function openRows({ layout }: DatasetState, { targets }: Fill, { where }: Stretc
     overwrite ? sql`TRUE` : sql`${sql.id("t", column.name)} IS NULL`,
   );
   // A row that lost within its own file never comes back. One that another import replaced may, by an undo.
-  const mayShow = layout!.key.length ? sql`AND (_replaced_by IS NULL OR _replaced_by <> _import)` : sql``;
+  const mayShow = layout!.key.length ? sql`AND _replaced_by <> _import` : sql``;
   return sql`${where} AND (${sql.join(empty, sql` OR `)}) ${mayShow}`;
 }
 

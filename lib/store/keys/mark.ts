@@ -70,7 +70,9 @@ class Marking {
   async run(session: Session): Promise<MarkReceipt> {
     const repeated = await this.judgeWithinFile(session);
     if (repeated) await this.markEntries(session, sql`v.rival IS NULL`);
-    const { updated, lost } = this.contest.hasRivals ? await this.judgeAgainstStored(session) : { updated: 0, lost: 0 };
+    const { updated, lost } = this.contest.hasRivals
+      ? await this.judgeAgainstStored(session, repeated > 0)
+      : { updated: 0, lost: 0 };
     if (updated + lost) await this.markEntries(session, sql`v.rival IS NOT NULL`);
     const duplicates = repeated + lost;
     if (updated + duplicates === 0) return { updated, duplicates, removed: [], dependsOn: [] };
@@ -98,22 +100,22 @@ class Marking {
       WHERE n._import = ${importId} AND n._row <> repeated.best`);
   }
 
-  private async judgeAgainstStored(session: Session): Promise<{ updated: number; lost: number }> {
-    const { importId, policy, rank, replaces = 0 } = this.contest;
+  private async judgeAgainstStored(session: Session, hasLosers: boolean): Promise<{ updated: number; lost: number }> {
+    const { importId, policy, inherited, rank, replaces = 0 } = this.contest;
     const { orderedJoin, throughIndex } = session.dialect;
-    // The index holds all that the probe needs; the file's own entry is read only where there is a rival.
+    // The file's entries are asked for no more than is needed, so that their index alone can often answer.
+    const stillIn = hasLosers ? sql`AND n._replaced_by = 0` : sql``;
+    const heir = inherited.length > 0 ? sql`n._row, n._bucket, n._time` : sql`NULL, NULL, NULL`;
     const judge = (verdict: Sql, condition: Sql): Promise<number> =>
       session.run(sql`
         INSERT INTO ${this.verdicts} SELECT ${verdict}
-        FROM ${this.keys} f ${throughIndex("by_import")}
-        ${orderedJoin} ${this.keys} o ${throughIndex("PRIMARY")} ON o._key = f._key
-        ${orderedJoin} ${this.keys} n ${throughIndex("PRIMARY")} ON n._key = f._key AND n._import = f._import AND n._row = f._row
-        WHERE f._import = ${importId} AND ${this.inBatch(sql`f._key`)} AND n._replaced_by IS NULL
-          AND o._import NOT IN (${importId}, ${replaces}) AND (o._replaced_by IS NULL OR o._replaced_by = ${replaces})
-          AND ${condition}`);
+        FROM ${this.keys} n ${throughIndex("by_import")}
+        ${orderedJoin} ${this.keys} o ${throughIndex("PRIMARY")} ON o._key = n._key
+        WHERE n._import = ${importId} AND ${this.inBatch(sql`n._key`)} ${stillIn}
+          AND o._import NOT IN (${importId}, ${replaces}) AND o._replaced_by IN (0, ${replaces}) AND ${condition}`);
     // A row that the swapped import had replaced must stay hidden on both sides of the swap. A negative mark does.
-    const beaten = sql`${entryOf("o")}, CASE WHEN o._replaced_by IS NULL THEN ${sql.lit(importId)} ELSE ${sql.lit(-importId)} END,
-      o._import, n._row, n._bucket, n._time`;
+    const mark = sql`CASE WHEN o._replaced_by = 0 THEN ${sql.lit(importId)} ELSE ${sql.lit(-importId)} END`;
+    const beaten = sql`${entryOf("o")}, ${mark}, o._import, ${heir}`;
     const losing = sql`${entryOf("n")}, n._import, o._import, NULL, NULL, NULL`;
     if (policy === "skip") return { updated: 0, lost: await judge(losing, sql`TRUE`) };
     if (rank === undefined) return { updated: await judge(beaten, sql`TRUE`), lost: 0 };
