@@ -83,7 +83,7 @@ export function DatasetScreen({ initial }: { initial: Definition }): ReactNode {
       <Button asChild variant="ghost">
         <Link href={`/rejects?${only}`}>{t("rejects")}</Link>
       </Button>
-      {isAdmin && <DropButton name={name} rows={rows} />}
+      {isAdmin && !shards.isPending && <DropButton name={name} rows={rows} />}
       <Button asChild variant="primary">
         <Link href={exploreHref(name)}>
           <Search />
@@ -97,7 +97,9 @@ export function DatasetScreen({ initial }: { initial: Definition }): ReactNode {
       <PageHeader
         title={name}
         back={{ href: "/datasets", label: t("title") }}
-        description={t("summary", { rows, columns: definition.columns.filter(({ ignore }) => !ignore).length })}
+        description={
+          shards.data ? t("summary", { rows, columns: definition.columns.filter(({ ignore }) => !ignore).length }) : "…"
+        }
         actions={actions}
       />
       <Tabs

@@ -97,7 +97,7 @@ function Review({ uploads, shown, dataset, onLeave }: ReviewProps): ReactNode {
         ))}
         <PreviewCard preview={preview} editor={editor} failed={error !== null} />
       </fieldset>
-      <div className="sticky bottom-2 z-20 flex flex-wrap items-center justify-end gap-x-3 gap-y-2 rounded-lg border bg-surface py-2 pr-2 pl-4 shadow-float">
+      <div className="sticky bottom-0 z-20 flex flex-wrap items-center justify-end gap-x-3 gap-y-2 rounded-lg border bg-surface py-2 pr-2 pl-4 shadow-float">
         <ErrorNotice error={start.error} className="w-full" />
         <output className="mr-auto text-muted">
           {start.isPending && uploading
