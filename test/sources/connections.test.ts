@@ -67,7 +67,8 @@ for (const { kind, remote, available, start } of dropKinds) {
       expect(await connection.list("Unhandled", () => true)).toEqual([]);
     });
 
-    it.runIf(remote)("fails a download whose connection drops, rather than ending it early", async () => {
+    if (!remote) return;
+    it("fails a download whose connection drops, rather than ending it early", async () => {
       const drop = await start();
       fs.truncateSync(drop.put("big.csv"), 200_000_000);
       const connection = await open(drop);

@@ -112,7 +112,8 @@ describeStores("polling a source", (m) => {
         expect([lastPage.total, lastPage.files.length]).toEqual([9999, 49]);
       });
 
-      it.runIf(remote)("leaves a file in place when its download breaks off, and takes it the next time", async () => {
+      if (!remote) return;
+      it("leaves a file in place when its download breaks off, and takes it the next time", async () => {
         const drop = await start();
         drop.put("a.csv", `text\n${`${"x".repeat(9999)}\n`.repeat(2000)}`);
         const source = await addSource(m, drop);
