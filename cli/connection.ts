@@ -79,6 +79,8 @@ export interface RemoteOptions {
   token?: string;
 }
 
+export const isRemote = ({ url = process.env.MILLRACE_URL }: RemoteOptions): boolean => Boolean(url);
+
 export async function withApi(remote: RemoteOptions, work: (api: ApiClient) => Promise<void>): Promise<void> {
   const settings = loadSettings();
   const { url = process.env.MILLRACE_URL, token = process.env.MILLRACE_TOKEN } = remote;

@@ -14,7 +14,8 @@ const ago = (ms: number): Date => new Date(Date.now() - ms);
 async function removeStrays(folder: string, spared: (name: string) => boolean): Promise<void> {
   for (const name of await readdir(folder)) {
     const file = path.join(folder, name);
-    const changed = (await stat(file).catch(() => undefined))?.mtime;
+    // Unlike the modification time, this one is renewed when an old file is linked in.
+    const changed = (await stat(file).catch(() => undefined))?.ctime;
     if (changed && changed < ago(STRAY_MS) && !spared(name)) await rm(file, { recursive: true, force: true });
   }
 }

@@ -1,9 +1,14 @@
+import path from "node:path";
 import { type Command, Option } from "commander";
 import type { ApiClient } from "@/lib/api/client";
 import { wrongInput } from "@/lib/api/errors";
 import { isMillraceError } from "@/lib/errors";
+import { withHandOver } from "@/lib/imports/hand-over";
+import type { ImportView } from "@/lib/imports/import-view";
 import type { ImportOptions } from "@/lib/imports/types";
+import { loadSettings } from "@/lib/settings";
 import { commaList, viaApi, wholeNumber } from "../command";
+import { isRemote } from "../connection";
 import { fileBody } from "../file-body";
 import { followImport } from "../import-report";
 import { printFailure } from "../output";
@@ -12,7 +17,12 @@ import { readingOptions } from "../reading-options";
 /** Commander folds `--no-time` into `time`. */
 type Flags = Omit<ImportOptions, "time"> & { into: string; time?: string | false };
 
-async function importFiles(api: ApiClient, files: string[], { into, time, ...flags }: Flags): Promise<void> {
+async function importFiles(
+  api: ApiClient,
+  files: string[],
+  { into, time, ...flags }: Flags,
+  command: Command,
+): Promise<void> {
   if (flags.replaces && files.length > 1) throw wrongInput("--replaces takes one file.");
   const options = {
     ...flags,
@@ -21,12 +31,13 @@ async function importFiles(api: ApiClient, files: string[], { into, time, ...fla
   };
   for (const file of files) {
     try {
-      const { name, body } = await fileBody(file);
-      const { imports } = await api(
-        "POST /datasets/:dataset/imports",
-        { dataset: into, file: name, ...options },
-        { body },
-      );
+      const send = async (handedOver?: string): Promise<{ imports: ImportView[] }> => {
+        const { name, body } = handedOver ? { name: path.basename(file), body: "" } : await fileBody(file);
+        return api("POST /datasets/:dataset/imports", { dataset: into, file: name, handedOver, ...options }, { body });
+      };
+      const { imports } = await (isRemote(command.optsWithGlobals())
+        ? send()
+        : withHandOver(loadSettings().dataFolder, file, send));
       for (const { id } of imports) await followImport(api, id);
     } catch (error) {
       // One bad file does not keep the others out; a wrong call would fail them all.

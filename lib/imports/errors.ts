@@ -26,8 +26,8 @@ export const fileTooLarge = (gigabytes: number): MillraceError =>
 
 export const fileGone = (file: string): MillraceError =>
   new MillraceError("FILE_GONE", {
-    en: `Millrace no longer has a whole copy of ${file}. Import the file again.`,
-    zh: `Millrace 已没有 ${file} 的完整副本。请重新导入该文件。`,
+    en: `${file} has changed since it was given to Millrace, or is no longer kept. Import it again.`,
+    zh: `${file} 在提交给 Millrace 之后发生了变化，或已不再保留。请重新导入该文件。`,
   });
 
 export function tooManyRejects(unreadable: number, read: number, first: Reject | undefined): MillraceError {

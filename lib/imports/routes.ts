@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { wrongInput } from "@/lib/api/errors";
 import { type CallContext, defineUseCase, localCaller } from "@/lib/api/use-case";
 import { datasetNameSchema } from "@/lib/datasets/definition";
 import { fromFailure } from "@/lib/errors";
@@ -8,9 +9,10 @@ import { jobView } from "@/lib/jobs/job-view";
 import { cancelJob, enqueue, retryJob, waitForJob } from "@/lib/jobs/queue";
 import { idSchema, waitMsSchema } from "@/lib/jobs/routes";
 import { fileGone } from "./errors";
+import { handedOverPath } from "./hand-over";
 import { briefly, findImport, type ImportView, importView } from "./import-view";
 import { prepareDataset, queueImport } from "./queue-import";
-import { spoolBytes } from "./spool";
+import { spoolBytes, spoolFile } from "./spool";
 import { importOptionsSchema } from "./types";
 
 const byId = z.object({ id: idSchema });
@@ -33,6 +35,7 @@ export const importRoutes = {
       file: z.string().max(255).default("upload"),
       /** Answer only when the import has ended. */
       wait: z.boolean().default(false),
+      handedOver: z.uuid().optional().describe("For commands on the server's machine, in place of a body"),
       ...importOptionsSchema.shape,
     }),
     audit: ({ dataset, file }, { imports }: { imports: ImportView[] }) => ({
@@ -41,12 +44,16 @@ export const importRoutes = {
       details: { file, imports: imports.map(({ id }) => id) },
     }),
     async run(
-      { dataset, file, wait, ...options },
+      { dataset, file, wait, handedOver, ...options },
       { services, caller, body, signal },
     ): Promise<{ imports: ImportView[] }> {
       // A wrong option is refused before the bytes are taken.
       await prepareDataset(services, dataset, options);
-      const spooled = await spoolBytes(services, body ?? [], { durable: caller.id !== localCaller.id });
+      const local = caller.id === localCaller.id;
+      if (handedOver && !local) throw wrongInput("handedOver is for commands on the server's machine.");
+      const spooled = handedOver
+        ? await spoolFile(services, handedOverPath(services.folder.temp, handedOver))
+        : await spoolBytes(services, body ?? [], { durable: !local });
       const jobs = await queueImport(services, spooled, { dataset, fileName: file, options, startedBy: caller.name });
       const imports: ImportView[] = [];
       for (const job of jobs) imports.push(importView(wait ? await waitForJob(services, job.id, signal) : job));

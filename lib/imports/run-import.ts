@@ -52,6 +52,7 @@ async function importFile(run: ImportRun, earlier: Load | undefined): Promise<Im
     run.replay && [job.parentId!, ...run.replay.holders],
   );
   meter.enter("publishing");
+  if (!run.replay) await spooledFileOf(run.services, job);
   await publish(writer, { importId: job.id, layout: settledLayout(plan, receipts), outcome, rank, swapped });
   return { state: "done", result: outcome.result };
 }

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
-import { createReadStream, createWriteStream } from "node:fs";
-import { link, rm, stat, utimes } from "node:fs/promises";
+import { createWriteStream } from "node:fs";
+import { link, open, rm, stat } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
@@ -12,11 +12,12 @@ import { fileGone, fileTooLarge } from "./errors";
 
 const BLOCK_BYTES = 1 << 20;
 
-/** Millrace's own copy of a file: the sender's may change or vanish while it is imported. */
+/** A file in the data folder, where it stays whatever becomes of the sender's. */
 export interface Spooled {
   spooled: string;
   fileHash: string;
   fileBytes: number;
+  fileChangedAt: number;
 }
 
 export const spoolPath = ({ folder }: Services, spooled: string): string => path.join(folder.files, spooled);
@@ -44,37 +45,51 @@ export async function spoolBytes(
     await rm(file, { force: true });
     throw error;
   }
-  return { spooled, fileHash: hash.digest("hex"), fileBytes };
+  return { spooled, fileHash: hash.digest("hex"), fileBytes, fileChangedAt: (await stat(file)).mtimeMs };
 }
 
-async function hashOf(file: string): Promise<string> {
+async function hashOf(file: string, length: number): Promise<string> {
   const hash = createHash("sha256");
-  for await (const part of createReadStream(file, { highWaterMark: BLOCK_BYTES })) hash.update(part as Buffer);
+  const block = Buffer.allocUnsafe(BLOCK_BYTES);
+  const handle = await open(file);
+  try {
+    for (let left = length, bytesRead = 1; left > 0 && bytesRead > 0; left -= bytesRead) {
+      ({ bytesRead } = await handle.read(block, 0, Math.min(left, BLOCK_BYTES)));
+      hash.update(block.subarray(0, bytesRead));
+    }
+  } finally {
+    await handle.close();
+  }
   return hash.digest("hex");
 }
 
-/** Spools a finished file that lies in the data folder, without copying it. The caller may then delete its own name. */
+/** Spools a file that lies in the data folder, without copying it. The caller may then delete its own name. */
 export async function spoolFile(services: Services, file: string): Promise<Spooled> {
   const spooled = randomUUID();
-  const fileHash = await hashOf(file);
-  // Housekeeping tells a stray file by its age.
-  await utimes(file, new Date(), new Date());
+  const { size, mtimeMs } = await stat(file);
+  if (size > MAX_FILE_BYTES) throw fileTooLarge(MAX_FILE_BYTES / 2 ** 30);
+  const fileHash = await hashOf(file, size);
   await link(file, spoolPath(services, spooled));
-  return { spooled, fileHash, fileBytes: (await stat(file)).size };
+  return { spooled, fileHash, fileBytes: size, fileChangedAt: mtimeMs };
 }
 
 export function removeSpooled(services: Services, spooled: string): Promise<void> {
   return rm(spoolPath(services, spooled), { force: true });
 }
 
+/** The job's file, if it still begins with the bytes that were hashed. A linked file can be changed by its owner. */
 export async function spooledFileOf(services: Services, job: Job): Promise<InputFile> {
-  const file = { path: spoolPath(services, job.spooled ?? "gone"), name: job.file! };
+  const file = { path: spoolPath(services, job.spooled ?? "gone"), name: job.file!, length: job.fileBytes! };
   const found = await stat(file.path).catch(() => undefined);
   // What was not yet flushed when the machine went down may be damaged.
-  const beforeBoot = found && found.mtimeMs < Date.now() - os.uptime() * 1000;
-  if (found?.size !== job.fileBytes || (beforeBoot && (await hashOf(file.path)) !== job.fileHash))
-    throw fileGone(file.name);
-  return file;
+  const untouched =
+    found?.size === file.length &&
+    found.mtimeMs === job.fileChangedAt &&
+    found.ctimeMs > Date.now() - os.uptime() * 1000;
+  if (untouched || (found && (await hashOf(file.path, file.length)) === job.fileHash)) return file;
+  // Chunks may have been read from the changed file, so no retry may build on them.
+  await releaseFile(services, job);
+  throw fileGone(file.name);
 }
 
 export async function releaseFile(services: Services, { id, spooled }: Pick<Job, "id" | "spooled">): Promise<void> {

@@ -11,6 +11,7 @@ type Optional =
   | "file"
   | "fileHash"
   | "fileBytes"
+  | "fileChangedAt"
   | "spooled"
   | "source"
   | "parentId";

@@ -9,7 +9,10 @@ const BLOCK_BYTES = 2 ** 20;
 
 /** The file's bytes, unpacked but not decoded. */
 export async function* rawBlocks(file: InputFile, container: "plain" | "gzip"): AsyncGenerator<Block> {
-  const input = createReadStream(file.path, { highWaterMark: BLOCK_BYTES });
+  const input = createReadStream(file.path, {
+    highWaterMark: BLOCK_BYTES,
+    end: file.length ? file.length - 1 : undefined,
+  });
   let bytesRead = 0;
   if (container === "plain") {
     for await (const bytes of input as AsyncIterable<Buffer>) yield { bytes, bytesRead: (bytesRead += bytes.length) };

@@ -2,6 +2,8 @@
 export interface InputFile {
   path: string;
   name: string;
+  /** Bytes that were appended beyond this many are not read. */
+  length?: number;
   /** Only its beginning has arrived, so an abrupt end is no fault. For previews. */
   partial?: boolean;
 }

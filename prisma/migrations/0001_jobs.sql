@@ -31,6 +31,7 @@ CREATE TABLE IF NOT EXISTS millrace_jobs (
   file {text},
   fileHash VARCHAR(64),
   fileBytes DOUBLE,
+  fileChangedAt DOUBLE,
   spooled VARCHAR(64),
   source VARCHAR(128),
   parentId INT

@@ -1,0 +1,51 @@
+import fs from "node:fs";
+import path from "node:path";
+import { afterEach, expect, it, vi } from "vitest";
+import { removeOldFiles } from "@/jobs/housekeeping";
+import { withHandOver } from "@/lib/imports/hand-over";
+import { RETRY_MS } from "@/lib/imports/leftovers";
+import { describeStores } from "../support/stores";
+
+describeStores("an import's file", (m) => {
+  afterEach(() => vi.useRealTimers());
+  const ROWS = 34_000;
+
+  /** Links a large file in, lets its owner do something to it, and only then runs the import. */
+  async function importLinked(change) {
+    const file = m.installation.file("large.csv", `n,text\n${`1,${"x".repeat(1000)}\n`.repeat(ROWS)}`);
+    const { imports } = await withHandOver(m.services.folder.root, file, (handedOver) =>
+      m.api("POST /datasets/:dataset/imports", { dataset: m.newName(), handedOver }, { body: "" }),
+    );
+    change(file);
+    return m.api("GET /imports/:id", { id: imports[0].id, waitMs: 30_000 });
+  }
+
+  it("is read as it was, though its owner appends to it and deletes it", async () => {
+    const end = await importLinked((file) => (fs.appendFileSync(file, "2,later\n"), fs.rmSync(file)));
+    expect(end).toMatchObject({ state: "done", counts: { read: ROWS } });
+  });
+
+  it("fails the import, for good, if its owner overwrites a part", async () => {
+    const end = await importLinked((file) => fs.writeFileSync(file, "m", { flag: "r+" }));
+    expect(end).toMatchObject({ state: "failed", error: { code: "FILE_GONE" }, fileKept: false });
+  });
+
+  it("outlasts what a crash left lying around, until its time for a retry is up", async () => {
+    const { files, temp } = m.services.folder;
+    const { id } = await m.load(m.newName(), "at,n\nsoon,1\n", { time: "at" });
+    const strays = [files, temp].map((folder) => path.join(folder, "stray"));
+    for (const stray of strays) fs.writeFileSync(stray, "");
+    async function leftAfter(ms) {
+      vi.useFakeTimers({ toFake: ["Date"], now: vi.getRealSystemTime() + ms });
+      await removeOldFiles(m.services);
+      vi.useRealTimers();
+      return [strays.filter(fs.existsSync).length, (await m.api("GET /imports/:id", { id })).fileKept];
+    }
+    expect([await leftAfter(0), await leftAfter(7200_000), await leftAfter(RETRY_MS + 1000)]).toEqual([
+      [2, true],
+      [0, true],
+      [0, false],
+    ]);
+    expect(fs.readdirSync(files)).toEqual([]);
+  });
+});
