@@ -54,11 +54,10 @@ it("fails a file that always kills its worker, and goes on with the queue", asyn
   const fatal = "a,b\nthis,kills\n";
   const preload = cluster.installation.file(
     "die.cjs",
-    `const promises = require("node:fs/promises"), { stat } = promises;
-     promises.stat = async (file) => {
-       const found = await stat(file);
-       if (found.size === ${fatal.length}) process.kill(process.pid, "SIGKILL");
-       return found;
+    `const fs = require("node:fs"), { createReadStream } = fs;
+     fs.createReadStream = (file, options) => {
+       if (fs.statSync(file).size === ${fatal.length}) process.kill(process.pid, "SIGKILL");
+       return createReadStream(file, options);
      };`,
   );
   const importFile = (text) =>
