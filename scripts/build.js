@@ -46,7 +46,11 @@ const ownOrBundled = {
 generateClients();
 fs.rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: { cli: "./cli/main.ts", "convert-worker": "./lib/imports/convert-worker.ts" },
+  entryPoints: {
+    cli: "./cli/main.ts",
+    "convert-worker": "./lib/imports/convert-worker.ts",
+    "hash-worker": "./lib/imports/hash-worker.ts",
+  },
   outdir: "dist",
   bundle: true,
   splitting: true,

@@ -3,8 +3,7 @@ import { type Command, Option } from "commander";
 import type { ApiClient } from "@/lib/api/client";
 import { wrongInput } from "@/lib/api/errors";
 import { isMillraceError } from "@/lib/errors";
-import { withHandOver } from "@/lib/imports/hand-over";
-import type { ImportView } from "@/lib/imports/import-view";
+import { handOver } from "@/lib/imports/hand-over";
 import type { ImportOptions } from "@/lib/imports/types";
 import { loadSettings } from "@/lib/settings";
 import { commaList, viaApi, wholeNumber } from "../command";
@@ -29,15 +28,19 @@ async function importFiles(
     time: time || undefined,
     noTime: time === false || undefined,
   };
+  const local = !isRemote(command.optsWithGlobals());
   for (const file of files) {
     try {
-      const send = async (handedOver?: string): Promise<{ imports: ImportView[] }> => {
-        const { name, body } = handedOver ? { name: path.basename(file), body: "" } : await fileBody(file);
-        return api("POST /datasets/:dataset/imports", { dataset: into, file: name, handedOver, ...options }, { body });
-      };
-      const { imports } = await (isRemote(command.optsWithGlobals())
-        ? send()
-        : withHandOver(loadSettings().dataFolder, file, send));
+      // The first call opens the data, which takes about as long as hashing a large file does.
+      const [handedOver] = local
+        ? await Promise.all([handOver(loadSettings().dataFolder, file), api("GET /health")])
+        : [];
+      const { name, body } = handedOver ? { name: path.basename(file), body: "" } : await fileBody(file);
+      const { imports } = await api(
+        "POST /datasets/:dataset/imports",
+        { dataset: into, file: name, handedOver, ...options },
+        { body },
+      );
       for (const { id } of imports) await followImport(api, id);
     } catch (error) {
       // One bad file does not keep the others out; a wrong call would fail them all.

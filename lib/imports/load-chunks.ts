@@ -1,6 +1,5 @@
 import os from "node:os";
-import pLimit from "p-limit";
-import { readChunks } from "@/lib/conversion/chunks";
+import pLimit, { type LimitFunction } from "p-limit";
 import type { Chunk, LookupChannel, Plan } from "@/lib/conversion/types";
 import { inParallel } from "@/lib/in-parallel";
 import { withLookupChannel } from "@/lib/lookups/open-asker";
@@ -9,6 +8,7 @@ import { type ChunkReceipt, readReceipts } from "@/lib/store/receipts";
 import { lengthenText } from "@/lib/store/reshape";
 import { createShards } from "@/lib/store/shards";
 import { storeChunk } from "@/lib/store/store-chunk";
+import { chunkStreams } from "./chunk-streams";
 import { buffersOf, freeNow } from "./free-now";
 import type { ImportRun } from "./import-run";
 
@@ -25,24 +25,41 @@ async function loadMissing(
   lookups: LookupChannel,
 ): Promise<void> {
   const { services, job, file, writer, meter, signal } = run;
-  const [oneAtATime, inDatabase] = [pLimit(1), pLimit(LOADS_AT_ONCE)];
-  async function load(chunk: Chunk): Promise<void> {
+  const oneAtATime = pLimit(1);
+  const failed = new AbortController();
+  const streams = chunkStreams(file, plan, writer.dialect.name === "mysql", AbortSignal.any([signal, failed.signal]));
+  const share = (count: number): number => Math.ceil(count / streams.length);
+  /** The first and the furthest place in the file that each stream has stored. */
+  const spans = streams.map((_, index) => ({ from: ((file.length ?? 0) * index) / streams.length, to: 0 }));
+
+  async function load(chunk: Chunk, inDatabase: LimitFunction, span: (typeof spans)[number]): Promise<void> {
     signal.throwIfAborted();
     if (receipts.has(chunk.index)) return;
     const converted = await services.converters.convert(plan, chunk, job.id, lookups);
     if ("misfit" in converted) throw new PlanTooNarrow();
-    await oneAtATime(() =>
-      createShards(
-        writer,
-        converted.shards.map((shard) => shard.month),
-      ),
-    );
+    const months = converted.shards.map((shard) => shard.month);
+    await oneAtATime(() => createShards(writer, months));
     const receipt = await inDatabase(() => storeChunk(writer, job.id, plan.layout, chunk.index, converted));
     freeNow(buffersOf(converted.keys, ...converted.shards.map((shard) => shard.bytes)));
     receipts.set(chunk.index, receipt);
-    meter.stored(receipt, chunk.bytesRead);
+    span.to = Math.max(span.to, chunk.bytesRead);
+    meter.stored(
+      receipt,
+      Math.min(
+        spans.reduce((sum, { from, to }) => sum + Math.max(to - from, 0), 0),
+        job.fileBytes!,
+      ),
+    );
   }
-  await inParallel(readChunks(file, plan, signal), LOADS_AT_ONCE + services.converters.threads, load);
+
+  await inParallel(streams.entries(), streams.length, async ([index, chunks]) => {
+    const inDatabase = pLimit(share(LOADS_AT_ONCE));
+    const inFlight = share(LOADS_AT_ONCE) + share(services.converters.threads);
+    await inParallel(chunks, inFlight, (chunk) => load(chunk, inDatabase, spans[index]!)).catch((error: unknown) => {
+      failed.abort(error);
+      throw error;
+    });
+  });
 }
 
 /** Loads the chunks that have no receipt yet, and returns all receipts in file order. */

@@ -9,10 +9,9 @@ import { jobView } from "@/lib/jobs/job-view";
 import { cancelJob, enqueue, retryJob, waitForJob } from "@/lib/jobs/queue";
 import { idSchema, waitMsSchema } from "@/lib/jobs/routes";
 import { fileGone } from "./errors";
-import { handedOverPath } from "./hand-over";
 import { briefly, findImport, type ImportView, importView } from "./import-view";
 import { prepareDataset, queueImport } from "./queue-import";
-import { spoolBytes, spoolFile } from "./spool";
+import { spoolBytes, spooledSchema } from "./spool";
 import { importOptionsSchema } from "./types";
 
 const byId = z.object({ id: idSchema });
@@ -35,7 +34,7 @@ export const importRoutes = {
       file: z.string().max(255).default("upload"),
       /** Answer only when the import has ended. */
       wait: z.boolean().default(false),
-      handedOver: z.uuid().optional().describe("For commands on the server's machine, in place of a body"),
+      handedOver: spooledSchema.optional().describe("For commands on the server's machine, in place of a body"),
       ...importOptionsSchema.shape,
     }),
     audit: ({ dataset, file }, { imports }: { imports: ImportView[] }) => ({
@@ -51,9 +50,7 @@ export const importRoutes = {
       await prepareDataset(services, dataset, options);
       const local = caller.id === localCaller.id;
       if (handedOver && !local) throw wrongInput("handedOver is for commands on the server's machine.");
-      const spooled = handedOver
-        ? await spoolFile(services, handedOverPath(services.folder.temp, handedOver))
-        : await spoolBytes(services, body ?? [], { durable: !local });
+      const spooled = handedOver ?? (await spoolBytes(services, body ?? [], { durable: !local }));
       const jobs = await queueImport(services, spooled, { dataset, fileName: file, options, startedBy: caller.name });
       const imports: ImportView[] = [];
       for (const job of jobs) imports.push(importView(wait ? await waitForJob(services, job.id, signal) : job));

@@ -1,24 +1,28 @@
 import { createHash, randomUUID } from "node:crypto";
 import { createWriteStream } from "node:fs";
-import { link, open, rm, stat } from "node:fs/promises";
+import { link, rm, stat } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
+import { z } from "zod";
 import type { InputFile } from "@/lib/conversion/types";
 import type { Job } from "@/lib/jobs/job";
 import { MAX_FILE_BYTES } from "@/lib/reading/limits";
 import type { Services } from "@/lib/services";
 import { fileGone, fileTooLarge } from "./errors";
+import { hashFile } from "./hash-file";
 
 const BLOCK_BYTES = 1 << 20;
 
 /** A file in the data folder, where it stays whatever becomes of the sender's. */
-export interface Spooled {
-  spooled: string;
-  fileHash: string;
-  fileBytes: number;
-  fileChangedAt: number;
-}
+export const spooledSchema = z.object({
+  spooled: z.uuid(),
+  fileHash: z.string().length(64),
+  fileBytes: z.int(),
+  fileChangedAt: z.number(),
+});
+
+export type Spooled = z.infer<typeof spooledSchema>;
 
 export const spoolPath = ({ folder }: Services, spooled: string): string => path.join(folder.files, spooled);
 
@@ -48,27 +52,12 @@ export async function spoolBytes(
   return { spooled, fileHash: hash.digest("hex"), fileBytes, fileChangedAt: (await stat(file)).mtimeMs };
 }
 
-async function hashOf(file: string, length: number): Promise<string> {
-  const hash = createHash("sha256");
-  const block = Buffer.allocUnsafe(BLOCK_BYTES);
-  const handle = await open(file);
-  try {
-    for (let left = length, bytesRead = 1; left > 0 && bytesRead > 0; left -= bytesRead) {
-      ({ bytesRead } = await handle.read(block, 0, Math.min(left, BLOCK_BYTES)));
-      hash.update(block.subarray(0, bytesRead));
-    }
-  } finally {
-    await handle.close();
-  }
-  return hash.digest("hex");
-}
-
 /** Spools a file that lies in the data folder, without copying it. The caller may then delete its own name. */
 export async function spoolFile(services: Services, file: string): Promise<Spooled> {
   const spooled = randomUUID();
   const { size, mtimeMs } = await stat(file);
   if (size > MAX_FILE_BYTES) throw fileTooLarge(MAX_FILE_BYTES / 2 ** 30);
-  const fileHash = await hashOf(file, size);
+  const fileHash = await hashFile(file, size);
   await link(file, spoolPath(services, spooled));
   return { spooled, fileHash, fileBytes: size, fileChangedAt: mtimeMs };
 }
@@ -86,7 +75,7 @@ export async function spooledFileOf(services: Services, job: Job): Promise<Input
     found?.size === file.length &&
     found.mtimeMs === job.fileChangedAt &&
     found.ctimeMs > Date.now() - os.uptime() * 1000;
-  if (untouched || (found && (await hashOf(file.path, file.length)) === job.fileHash)) return file;
+  if (untouched || (found && (await hashFile(file.path, file.length)) === job.fileHash)) return file;
   // Chunks may have been read from the changed file, so no retry may build on them.
   await releaseFile(services, job);
   throw fileGone(file.name);

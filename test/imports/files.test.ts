@@ -2,20 +2,19 @@ import fs from "node:fs";
 import path from "node:path";
 import { afterEach, expect, it, vi } from "vitest";
 import { removeOldFiles } from "@/jobs/housekeeping";
-import { withHandOver } from "@/lib/imports/hand-over";
+import { handOver } from "@/lib/imports/hand-over";
 import { RETRY_MS } from "@/lib/imports/leftovers";
 import { describeStores } from "../support/stores";
 
 describeStores("an import's file", (m) => {
   afterEach(() => vi.useRealTimers());
-  const ROWS = 34_000;
+  const ROWS = 68_000;
 
   /** Links a large file in, lets its owner do something to it, and only then runs the import. */
   async function importLinked(change) {
     const file = m.installation.file("large.csv", `n,text\n${`1,${"x".repeat(1000)}\n`.repeat(ROWS)}`);
-    const { imports } = await withHandOver(m.services.folder.root, file, (handedOver) =>
-      m.api("POST /datasets/:dataset/imports", { dataset: m.newName(), handedOver }, { body: "" }),
-    );
+    const input = { dataset: m.newName(), handedOver: await handOver(m.services.folder.root, file) };
+    const { imports } = await m.api("POST /datasets/:dataset/imports", input, { body: "" });
     change(file);
     return m.api("GET /imports/:id", { id: imports[0].id, waitMs: 30_000 });
   }
@@ -23,6 +22,7 @@ describeStores("an import's file", (m) => {
   it("is read as it was, though its owner appends to it and deletes it", async () => {
     const end = await importLinked((file) => (fs.appendFileSync(file, "2,later\n"), fs.rmSync(file)));
     expect(end).toMatchObject({ state: "done", counts: { read: ROWS } });
+    expect(await m.query(`SELECT COUNT(DISTINCT _row) AS n FROM ${end.dataset}`)).toEqual([{ n: String(ROWS) }]);
   });
 
   it("fails the import, for good, if its owner overwrites a part", async () => {

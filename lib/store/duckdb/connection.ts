@@ -20,11 +20,11 @@ export const quoteText = (text: string): string => `'${text.replaceAll("'", "''"
 const bindable = (value: unknown): DuckDBValue =>
   (Number.isSafeInteger(value) ? BigInt(value as number) : value) as DuckDBValue;
 
-interface Owner {
+export interface Owner {
   tempFolder: string;
   /** The instance must be opened again before it serves another statement. */
   invalidate(): void;
-  released(): void;
+  takeBack(native: DuckDBConnection, reusable: boolean): void;
 }
 
 export class DuckdbConnection implements Connection {
@@ -69,10 +69,9 @@ export class DuckdbConnection implements Connection {
     this.native.interrupt();
   }
 
-  release(): void {
-    this.native.closeSync();
+  release(reusable: boolean): void {
+    this.owner.takeBack(this.native, reusable);
     this.leaveGate?.();
-    this.owner.released();
   }
 
   private explain(error: unknown): unknown {

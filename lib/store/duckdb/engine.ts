@@ -3,12 +3,12 @@ import { mkdir } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { DuckDBInstance, version } from "@duckdb/node-api";
+import { type DuckDBConnection, DuckDBInstance, version } from "@duckdb/node-api";
 import type { DataFolder } from "@/lib/data-folder";
 import { messageOf } from "@/lib/errors";
 import type { Engine } from "../engine";
 import { storeInUse } from "../errors";
-import { DuckdbConnection, quoteText } from "./connection";
+import { DuckdbConnection, type Owner, quoteText } from "./connection";
 import { duckdb } from "./dialect";
 
 /**
@@ -16,6 +16,7 @@ import { duckdb } from "./dialect";
  * a checkpoint, which takes half as long again. So a group must be well below a chunk, and only ATTACH can say so.
  */
 const ROW_GROUP_ROWS = 32_768;
+const MAX_IDLE = 8;
 
 async function openInstance(folder: DataFolder, tempFolder: string): Promise<DuckDBInstance> {
   const instance = await DuckDBInstance.create(":memory:", {
@@ -53,36 +54,46 @@ export async function openDuckdb(folder: DataFolder): Promise<Engine> {
   let connections = 0;
   let invalid = false;
   let reopening: Promise<void> | undefined;
+  /** Opening a connection takes about as long as a page's query does, so those that only read are kept. */
+  const idle: DuckDBConnection[] = [];
+  const closeIdle = (): void => idle.splice(0).forEach((native) => native.closeSync());
 
   /** A failed checkpoint, as on a full disk, spoils the instance until every connection has let go of it. */
   async function reopen(): Promise<void> {
+    closeIdle();
     while (connections > 0) await sleep(20);
     instance.closeSync();
     instance = await openInstance(folder, tempFolder);
     invalid = false;
   }
 
-  const owner = {
+  const ownerFor = (purpose: string): Owner => ({
     tempFolder,
-    invalidate: (): void => void (invalid = true),
-    released: (): void => void connections--,
-  };
+    invalidate: () => void (invalid = true),
+    takeBack(native, reusable) {
+      connections--;
+      if (reusable && purpose === "read" && !invalid && idle.length < MAX_IDLE) idle.push(native);
+      else native.closeSync();
+    },
+  });
   return {
     dialect: duckdb,
     description: `DuckDB ${version().replace(/^v/, "")}`,
-    async connect() {
+    async connect(purpose) {
       if (invalid) await (reopening ??= reopen().finally(() => (reopening = undefined)));
       connections++;
+      const kept = purpose === "read" && idle.pop();
+      if (kept) return new DuckdbConnection(kept, ownerFor(purpose));
       const native = await instance.connect().catch((error: unknown) => (connections--, Promise.reject(error)));
-      const connection = new DuckdbConnection(native, owner);
+      const connection = new DuckdbConnection(native, ownerFor(purpose));
       await connection
         .run("USE millrace_store")
-        .catch((error: unknown) => (connection.release(), Promise.reject(error)));
+        .catch((error: unknown) => (connection.release(false), Promise.reject(error)));
       return connection;
     },
     // The file lock, taken on opening, already keeps other processes out.
     exclusively: (work) => work(),
     own: async () => {},
-    close: async () => instance.closeSync(),
+    close: async () => (closeIdle(), instance.closeSync()),
   };
 }

@@ -1,0 +1,27 @@
+import { readChunks } from "@/lib/conversion/chunks";
+import type { Chunk, InputFile, Plan } from "@/lib/conversion/types";
+
+/** Below this, finding the middle costs more than it saves. */
+const WORTH_HALVING_BYTES = 64 << 20;
+
+/**
+ * All of a file's chunks, as one stream or as its two halves. Neighbouring chunks of a sorted file fight over the same
+ * index pages in MySQL; halves mostly go to different shards. The second half is found by splitting the first once
+ * more, which is cheap only where nothing has to be unpacked or decoded.
+ */
+export function chunkStreams(file: InputFile, plan: Plan, halve: boolean, signal: AbortSignal): AsyncIterable<Chunk>[] {
+  const { packing } = plan.reading;
+  const middle = (file.length ?? 0) / 2;
+  const plain = packing.container === "plain" && (packing.encoding ?? "utf-8") === "utf-8";
+  if (!halve || !plain || 2 * middle < WORTH_HALVING_BYTES) return [readChunks(file, plan, signal)];
+  async function* half(second: boolean): AsyncGenerator<Chunk> {
+    let offset = 0;
+    for await (const chunk of readChunks(file, plan, signal)) {
+      const inSecond = offset >= middle;
+      offset += chunk.bytes.length;
+      if (inSecond === second) yield chunk;
+      else if (inSecond) return;
+    }
+  }
+  return [half(false), half(true)];
+}
