@@ -167,8 +167,10 @@ export async function pages(rig: Rig): Promise<void> {
 
       const web = await serve(installation);
       figure(`${store}, server start`, web.startSeconds);
-      // Other pages, so that the server's code is warm and none of the timed ones has been seen.
+      // Other pages and filters, so that the server's code is warm and none of the timed ones has been seen.
       for (let page = 1; page <= 50; page++) await web.get("GET /datasets/:dataset/rows", { dataset: "d", page });
+      for (const where of ["service:orders", "status:304"])
+        await web.get("GET /datasets/:dataset/rows", { dataset: "d", where });
       compare(`${store}, any page with its total`, await sameAs(web, peer.any), peer.any.time, { faster: 100 });
       compare(`${store}, a new filter's first page and total`, await sameAs(web, peer.filtered), peer.filtered.time, {
         faster: store === "mysql" ? 2 : 20,
