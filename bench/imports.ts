@@ -25,6 +25,8 @@ export async function csvImports(rig: Rig): Promise<void> {
     times.readCsv.push(await timeReadCsv(rig, sample));
     times.embedded.push((await timeImport(rig, "embedded", sample)).time);
   }
+  for (const [name, all] of Object.entries(times))
+    figure(`each run of ${name}`, all.map((time) => time.toFixed(2)).join(" "));
   compare("mysql, against LOAD DATA", median(times.mysql), median(times.loadData), { faster: 1.5 });
   compare("embedded, against read_csv", median(times.embedded), median(times.readCsv), { slower: 2.5 });
   const [inserts] = await timeMysqlPeer(rig, "inserts", logColumns, [sample]);

@@ -1,3 +1,22 @@
+import { execFileSync } from "node:child_process";
+import { createReadStream } from "node:fs";
+import os from "node:os";
+import { finished } from "node:stream/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+
+const idleMs = (): number => os.cpus().reduce((sum, { times }) => sum + times.idle, 0) / os.cpus().length;
+
+/** Gives every contender the same start: the last run's writes and clean-up are over, and the file is in memory. */
+export async function settle(file: string): Promise<void> {
+  execFileSync("sync");
+  for (let tries = 0, idle = 0; tries < 30 && idle < 0.9; tries++) {
+    const before = idleMs();
+    await sleep(500);
+    idle = (idleMs() - before) / 500;
+  }
+  await finished(createReadStream(file, { highWaterMark: 1 << 20 }).resume());
+}
+
 export async function seconds(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
   await work();

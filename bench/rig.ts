@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { createInstallation, type Installation } from "@/test/support/installation";
 import { runSql } from "@/test/support/servers";
 import type { Sample } from "./data";
-import { seconds } from "./measure";
+import { seconds, settle } from "./measure";
 
 export type StoreName = "mysql" | "embedded";
 export const stores: StoreName[] = ["mysql", "embedded"];
@@ -73,6 +73,7 @@ export function timeImport(
   ...options: string[]
 ): ReturnType<typeof command> {
   return inFresh(rig, store, async (installation) => {
+    await settle(sample.file);
     const measured = await command(installation, "import", sample.file, "--into", "d", ...options);
     await assertHolds(installation, "d", sample);
     return measured;
@@ -92,6 +93,7 @@ export async function runPeer(
   target: string,
 ): Promise<{ time: number; stdout: string }> {
   let stdout = "";
+  await settle(file);
   const args = [path.join(import.meta.dirname, "peers.js"), name, file, JSON.stringify(columns), target];
   const time = await seconds(async () => ({ stdout } = await promisify(execFile)(process.execPath, args)));
   return { time, stdout };

@@ -85,6 +85,21 @@ describeInBrowser("the upload wizard", (app) => {
       .toMatchObject({ day: "2026-03-04", price: "8" });
   });
 
+  it("swaps an earlier import for a mended copy", async () => {
+    const [first] = await app.cli(
+      "import",
+      app.installation.file("m.csv", "item,n\ntea,1\npot,2\n"),
+      "--into",
+      "stock",
+    );
+    const page = await app.open("/upload?dataset=stock", { role: "operator" });
+    await choose(page, { "mended.csv": "item,n\ntea,1\npot,2\ncup,3\n" });
+    await page.getByLabel("Earlier imports").selectOption(String(first.id));
+    await button(page, "Import").click();
+    await expect.poll(() => states("stock"), { timeout: 20_000 }).toEqual(["done", "undone"]);
+    expect((await app.cli("query", "stock"))[0].total).toBe(3);
+  });
+
   it("shows the preview while a file uploads, and imports it once a broken upload has resumed", async () => {
     const page = await app.open("/upload", { role: "operator" });
     let release;
