@@ -34,7 +34,7 @@ async function loadMissing(
 
   async function load(chunk: Chunk, inDatabase: LimitFunction, span: (typeof spans)[number]): Promise<void> {
     signal.throwIfAborted();
-    if (receipts.has(chunk.index)) return;
+    if (receipts.has(chunk.index)) return freeNow(buffersOf(chunk.bytes));
     const converted = await services.converters.convert(plan, chunk, job.id, lookups);
     if ("misfit" in converted) throw new PlanTooNarrow();
     const months = converted.shards.map((shard) => shard.month);
