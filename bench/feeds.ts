@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import type { Definition } from "@/lib/datasets/definition";
 import { services, writeLines, writeLogs } from "./data";
-import { compare, heading } from "./measure";
+import { compare, heading, median, settle } from "./measure";
 import { apply, assertHolds, command, discard, inFresh, type Rig, type StoreName, stores, timeMysqlPeer } from "./rig";
 
 const [text, whole] = ["VARCHAR(255)", "BIGINT"];
@@ -41,6 +41,7 @@ export async function deviceFeed(rig: Rig): Promise<void> {
   const timeWith = (store: StoreName, definition: Partial<Definition>): Promise<number> =>
     inFresh(rig, store, async (installation) => {
       await apply(installation, { ...example, ...definition });
+      await settle(file);
       const { time } = await command(installation, "import", file, "--into", example.name);
       if (definition.rules) await assertHolds(installation, example.name, sample, "PKT_UP");
       return time;
@@ -54,12 +55,13 @@ export async function deviceFeed(rig: Rig): Promise<void> {
     { faster: 2 },
   );
   for (const store of stores) {
-    compare(
-      `${store}, with its rule and Redis lookup, against without`,
-      await timeWith(store, {}),
-      await timeWith(store, bare),
-      { slower: 1.3 },
-    );
+    const [screened, unscreened]: [number[], number[]] = [[], []];
+    for (let round = 0; round < 3; round++) {
+      screened.push(await timeWith(store, {}));
+      unscreened.push(await timeWith(store, bare));
+    }
+    const work = `${store}, with its rule and Redis lookup, against without (median of 3)`;
+    compare(work, median(screened), median(unscreened), { slower: 1.3 });
   }
   rmSync(folder, { recursive: true });
 }
