@@ -5,11 +5,9 @@ import { isMillraceError } from "@/lib/errors";
 import type { Finding } from "@/lib/operations/doctor/finding";
 import { backupNotWritten, nothingToBackUp } from "@/lib/operations/errors";
 import { loadSettings } from "@/lib/settings";
-import { type RemoteOptions, withApi } from "../connection";
+import { isRemote, withApi } from "../connection";
 import { print, printList } from "../output";
 import { saveWhole } from "../save-whole";
-
-const isRemote = ({ url }: RemoteOptions): boolean => Boolean(url ?? process.env.MILLRACE_URL);
 
 async function report(findings: Finding[]): Promise<void> {
   await printList(findings, {

@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import type { QueryResult } from "kysely";
 import mysql2, { type PoolConnection, type QueryOptions, type ResultSetHeader } from "mysql2";
+import { asBuffer } from "@/lib/reading/bytes";
 import type { BulkLoad, Connection } from "../engine";
 import { loadAltered, TextTooLong } from "../errors";
 import { valueLists } from "./insert-statements";
@@ -18,7 +19,7 @@ export interface Server {
 const quoteName = (name: string): string => mysql2.escapeId(name, true);
 
 function* packets(bytes: Uint8Array): Generator<Buffer> {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const buffer = asBuffer(bytes);
   for (let at = 0; at < buffer.length; at += PACKET_BYTES) yield buffer.subarray(at, at + PACKET_BYTES);
 }
 
