@@ -18,6 +18,7 @@ export async function dropJob(context: JobContext): Promise<void> {
     }),
     catalog.job.updateMany({ where: { ...others, kind: "import", state: "done" }, data: { state: "undone" } }),
     catalog.job.updateMany({ where: { ...others, kind: "import" }, data: { spooled: null } }),
+    catalog.afterImport.deleteMany({ where: { datasetId } }),
     catalog.savedView.deleteMany({ where: { datasetId } }),
     catalog.dataset.delete({ where: { id: datasetId } }),
   ]);

@@ -68,6 +68,18 @@ describe.skipIf(!servers)("afterImport", () => {
     expect((await m.api("GET /imports/:id", { id: first.id })).warnings).toEqual([]);
   });
 
+  it("owes nothing for a dataset that is dropped", async () => {
+    const owed = async () =>
+      /^millrace_after_imports_waiting (\d+)/m.exec(await (await m.api("GET /metrics")).text())[1];
+    const before = Number(await owed());
+    const { name } = await setUp("DELETE FROM never_there");
+    await m.load(name, "n\n1\n");
+    expect(Number(await owed())).toBe(before + 1);
+    const { id } = await m.api("DELETE /datasets/:dataset", { dataset: name, yes: true });
+    await m.api("GET /jobs/:id", { id, waitMs: 30_000 });
+    expect(Number(await owed())).toBe(before);
+  });
+
   it("lets later imports through when the one that fails is undone", async () => {
     const { name, table } = await setUp();
     const bad = await m.load(name, "n\n5\n-1\n");
