@@ -7,7 +7,7 @@ const TIMEOUT_MS = 10_000;
 const MAX_REPLY_BYTES = 4096;
 
 /** Fields go into the body's strings, never into its JSON text, so no file name can change its shape. */
-export function renderBody(body: Webhook["body"], alert: Alert): string {
+function renderBody(body: Webhook["body"], alert: Alert): string {
   const fill = (text: string): string =>
     text.replace(PLACEHOLDER, (_, field: keyof Alert) => String(alert[field] ?? ""));
   return body
@@ -23,7 +23,7 @@ async function startOf(reply: Response): Promise<string> {
 export async function sendAlert(webhook: Pick<Webhook, "url" | "body">, alert: Alert): Promise<void> {
   const url = new URL(webhook.url);
   const headers = new Headers({ "content-type": "application/json", "idempotency-key": alert.id });
-  if (url.username) {
+  if (url.username || url.password) {
     headers.set("authorization", `Basic ${btoa(unescape(`${url.username}:${url.password}`))}`);
     url.username = url.password = "";
   }

@@ -80,6 +80,18 @@ describeStores("alerts and schedules", (m) => {
     );
   });
 
+  it("sends a URL's password as basic authentication, also without a user", async () => {
+    const sent = [];
+    const server = http.createServer((request, response) => (sent.push(request.headers.authorization), response.end()));
+    await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+    onTestFinished(() => void server.close());
+    for (const user of ["li", ""]) {
+      const url = `http://${user}:hunter%402@127.0.0.1:${(server.address() as any).port}/`;
+      await m.api("POST /webhooks/test", { definition: { name: "basic", url } });
+    }
+    expect(sent).toEqual([`Basic ${btoa("li:hunter@2")}`, `Basic ${btoa(":hunter@2")}`]);
+  });
+
   it("reports a failing source once for each outage, and a late one once for each gap", async () => {
     const webhook = await addWebhook({ events: ["source.failing", "source.late"] });
     const drop = new Drop();
