@@ -7,6 +7,7 @@ import { createLog } from "@/lib/log";
 import { announceOwner } from "@/lib/owner";
 import { createServices, type Services } from "@/lib/services";
 import type { Settings } from "@/lib/settings";
+import { closeServer } from "@/server/close-server";
 import { untilFree } from "./until-free";
 
 /** Another command that has just asked whether this one is alive is about to send its request. */
@@ -41,9 +42,7 @@ export async function serveCommands(services: Services): Promise<void> {
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
   services.onClose(async () => {
     if (lastGreeting > 0) await sleep(Math.max(lastGreeting + LINGER_MS - Date.now(), 0));
-    const idle = setInterval(() => server.closeIdleConnections(), 20);
-    await new Promise((resolve) => server.close(resolve));
-    clearInterval(idle);
+    await closeServer(server);
   });
   announceOwner(services, `http://127.0.0.1:${(server.address() as AddressInfo).port}`);
 }

@@ -25,16 +25,14 @@ export function readOwner(dataFolder: string): Owner | undefined {
   }
 }
 
-/** Sends commands to `url`, such as http://127.0.0.1:3000, until the returned function is called or the services close. */
-export function announceOwner(services: Services, url: string): () => void {
+/** Sends commands to `url`, such as http://127.0.0.1:3000, until the services close. */
+export function announceOwner(services: Services, url: string): void {
   const { folder, ownerToken: token } = services;
   const file = ownerFile(folder.root);
   const draft = path.join(folder.temp, `owner-${ownerName(token)}`);
   writeFileSync(draft, JSON.stringify({ url, token }), { mode: 0o600 });
   renameSync(draft, file);
-  const withdraw = (): void => {
+  services.onClose(() => {
     if (readOwner(folder.root)?.token === token) rmSync(file, { force: true });
-  };
-  services.onClose(withdraw);
-  return withdraw;
+  });
 }

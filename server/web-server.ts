@@ -3,6 +3,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Services } from "@/lib/services";
 import { createApiListener } from "./api-listener";
+import { closeServer } from "./close-server";
 import { cannotListen } from "./errors";
 import { createPageListener } from "./page-listener";
 import { setSecurityHeaders } from "./security";
@@ -29,10 +30,8 @@ function localUrl({ address, family, port }: AddressInfo): string {
 
 /** Requests under way get a moment to finish. A cut upload resumes, and a cut export fails visibly. */
 async function close(server: Server): Promise<void> {
-  const closeIdle = setInterval(() => server.closeIdleConnections(), 20);
   const closeAll = setTimeout(() => server.closeAllConnections(), CLOSING_GRACE_MS);
-  await new Promise((resolve) => server.close(resolve));
-  clearInterval(closeIdle);
+  await closeServer(server);
   clearTimeout(closeAll);
 }
 

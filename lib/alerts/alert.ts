@@ -21,7 +21,7 @@ export interface Alert {
   error?: string;
 }
 
-export const alertFields = [
+export const alertFields: string[] = [
   "id",
   "event",
   "at",
@@ -37,4 +37,4 @@ export const alertFields = [
   "duplicates",
   "rejected",
   "error",
-];
+] satisfies Array<keyof Alert>;

@@ -1,4 +1,5 @@
 import type { Failure, Notice, Wording } from "@/lib/errors";
+import { figure } from "@/lib/figure";
 import type { ImportView } from "@/lib/imports/import-view";
 import type { SourceDefinition } from "@/lib/sources/definition";
 import type { Alert } from "./alert";
@@ -10,7 +11,6 @@ function alert(event: Alert["event"], subject: string, { en, zh }: Wording, fact
   return { id: `${event}:${subject}`, event, at: new Date().toISOString(), message: en, messageZh: zh, ...facts };
 }
 
-const figure = (count: number): string => count.toLocaleString("en");
 const factsOfSource = ({ name, dataset }: SourceDefinition): Facts => ({ source: name, dataset });
 
 function importFailed({ id, file, dataset, source }: ImportView, wording: Wording, error: Notice): Alert {

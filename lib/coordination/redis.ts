@@ -1,15 +1,14 @@
 import { randomUUID } from "node:crypto";
-import type { Queue, Worker } from "bullmq";
 import { Redis } from "ioredis";
 import { Mutex } from "redis-semaphore";
 import { MillraceError, messageOf } from "@/lib/errors";
 import type { Log } from "@/lib/log";
 import { lockLost } from "@/lib/store/errors";
 import type { Coordination } from "./coordination";
+import type { MessageQueue } from "./message-queue";
 
 const LEASE_MS = 10_000;
 const RENEW_MS = 2000;
-const retryStrategy = (tries: number): number => Math.min(tries * 100, 1000);
 
 const redisUnavailable = (url: URL, cause: unknown): MillraceError =>
   new MillraceError(
@@ -36,7 +35,7 @@ export async function connectRedis(url: URL): Promise<Redis> {
     commandTimeout: 5000,
     enableOfflineQueue: false,
     disconnectTimeout: 100,
-    retryStrategy,
+    retryStrategy: (tries) => Math.min(tries * 100, 1000),
   });
   // A failed connect() says only that the connection is closed.
   let cause: unknown;
@@ -62,7 +61,7 @@ export async function coordinateOnRedis(
     reply.catch((error: unknown) => Promise.reject(redisUnavailable(url, error)));
   const ignore = (err: unknown): void => log.debug({ err }, "Redis did not answer");
   const version = /redis_version:(\S+)/.exec(await client.info("server").catch(() => ""))?.[1] ?? "";
-  let messages: { queue: Queue; consumer: Worker; blocking: Redis } | undefined;
+  let messages: MessageQueue | undefined;
   return {
     redis: { description: `Redis ${version}`.trim(), url, prefix },
     async tryLock(lane) {
@@ -91,23 +90,11 @@ export async function coordinateOnRedis(
       messages?.queue.add("look", { lane }, { removeOnComplete: true, removeOnFail: true }).catch(ignore);
     },
     async listen(look) {
-      const { Queue, Worker } = await import("bullmq");
-      const blocking = new Redis(url.href, { maxRetriesPerRequest: null, disconnectTimeout: 100, retryStrategy }).on(
-        "error",
-        ignore,
-      );
-      const queue = new Queue("lanes", { connection: client, prefix }).on("error", ignore);
-      const consumer = new Worker<{ lane: string }>("lanes", async ({ data }) => look(data.lane), {
-        connection: blocking,
-        prefix,
-      });
-      messages = { queue, consumer: consumer.on("error", ignore), blocking };
+      const { openMessageQueue } = await import("./message-queue");
+      messages = openMessageQueue<{ lane: string }>(client, prefix, "lanes", ({ data }) => look(data.lane), ignore);
     },
     async close() {
-      // Closing politely would wait for a Redis that is down.
-      const closing = Promise.allSettled([messages?.consumer.close(true), messages?.queue.close()]);
-      await Promise.race([closing, new Promise((resolve) => setTimeout(resolve, 1000).unref())]);
-      messages?.blocking.disconnect();
+      await messages?.close();
       client.disconnect();
     },
   };

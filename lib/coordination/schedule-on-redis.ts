@@ -1,7 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { Queue, Worker } from "bullmq";
-import { Redis } from "ioredis";
 import type { Log } from "@/lib/log";
+import { openMessageQueue } from "./message-queue";
 import { connectRedis } from "./redis";
 import type { OnDue, Scheduler } from "./schedule";
 
@@ -9,10 +7,7 @@ import type { OnDue, Scheduler } from "./schedule";
 export async function scheduleOnRedis(url: URL, prefix: string, onDue: OnDue, log: Log): Promise<Scheduler> {
   const ignore = (err: unknown): void => log.debug({ err }, "Redis did not answer");
   const client = await connectRedis(url);
-  const blocking = new Redis(url.href, { maxRetriesPerRequest: null, disconnectTimeout: 100 }).on("error", ignore);
-  const queue = new Queue("schedules", { connection: client, prefix }).on("error", ignore);
-  const consumer = new Worker("schedules", ({ name }) => onDue(name), { connection: blocking, prefix });
-  consumer.on("error", ignore);
+  const { queue, close } = openMessageQueue(client, prefix, "schedules", ({ name }) => onDue(name), ignore);
   return {
     async keep(timetables) {
       const present = new Map((await queue.getJobSchedulers()).map((scheduler) => [scheduler.key, scheduler]));
@@ -25,12 +20,7 @@ export async function scheduleOnRedis(url: URL, prefix: string, onDue: OnDue, lo
       }
     },
     async close() {
-      // Closing politely would wait for a Redis that is down.
-      await Promise.race([
-        Promise.allSettled([consumer.close(true), queue.close()]),
-        sleep(1000, null, { ref: false }),
-      ]);
-      blocking.disconnect();
+      await close();
       client.disconnect();
     },
   };

@@ -1,4 +1,5 @@
 import { MillraceError } from "@/lib/errors";
+import { figure } from "@/lib/figure";
 
 export const datasetNotFound = (name: string): MillraceError =>
   new MillraceError(
@@ -34,8 +35,8 @@ export const dropNeedsYes = (name: string, rows: number): MillraceError =>
   new MillraceError(
     "CONFIRMATION_NEEDED",
     {
-      en: `Dropping ${name} deletes its ${rows.toLocaleString("en")} rows for good. Add --yes to go ahead.`,
-      zh: `删除 ${name} 将永久删除其 ${rows.toLocaleString("en")} 行数据。确认请加上 --yes。`,
+      en: `Dropping ${name} deletes its ${figure(rows)} rows for good. Add --yes to go ahead.`,
+      zh: `删除 ${name} 将永久删除其 ${figure(rows)} 行数据。确认请加上 --yes。`,
     },
     { kind: "usage" },
   );

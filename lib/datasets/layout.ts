@@ -34,7 +34,7 @@ export interface Layout {
 }
 
 /** The one shard of a dataset without time. */
-export const ALL = "all";
+const ALL = "all";
 
 /** Without time, a bucket is this many values of `_row` in one import. */
 export const BUCKET_ROWS = 4096;

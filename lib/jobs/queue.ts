@@ -1,7 +1,7 @@
 import { isUniqueViolation } from "@/lib/catalog/catalog";
 import type { Services } from "@/lib/services";
 import { jobNotFound, wrongState } from "./errors";
-import { isFinished, type Job } from "./job";
+import { isFinished, type Job, unfinishedStates } from "./job";
 
 type Optional =
   | "dataset"
@@ -73,7 +73,7 @@ export async function cancelJob(services: Services, id: number): Promise<void> {
   });
   if (unstarted.count > 0) return;
   const started = await job.updateMany({
-    where: { id, state: { in: ["queued", "running"] } },
+    where: { id, state: { in: unfinishedStates } },
     data: { cancelling: true, notBefore: null },
   });
   const { state, lane } = await findJob(services, id);

@@ -1,4 +1,5 @@
 import { MillraceError, type Notice, notice } from "@/lib/errors";
+import { figure } from "@/lib/figure";
 
 export const nothingToReplay = (importId: number): Notice =>
   notice("NOTHING_TO_REPLAY", {
@@ -27,8 +28,8 @@ export const tooManyForSheet = (max: number): MillraceError =>
   new MillraceError(
     "SHEET_TOO_LONG",
     {
-      en: `A sheet holds ${max.toLocaleString("en")} rejects. Narrow them down by import, date or reason.`,
-      zh: `一张表格最多容纳 ${max.toLocaleString("en")} 条拒收记录。请按导入、日期或原因缩小范围。`,
+      en: `A sheet holds ${figure(max)} rejects. Narrow them down by import, date or reason.`,
+      zh: `一张表格最多容纳 ${figure(max)} 条拒收记录。请按导入、日期或原因缩小范围。`,
     },
     { kind: "tooLarge" },
   );

@@ -1,4 +1,5 @@
 import { writeXlsxStream } from "hucre/xlsx";
+import { MAX_SHEET_ROWS } from "@/lib/explore/types";
 import type { Format } from "@/lib/reading/types";
 import type { Services } from "@/lib/services";
 import { countOf, type Family, walkOpenRejects } from "@/lib/store/open-rejects";
@@ -6,7 +7,6 @@ import { tooManyForSheet } from "./errors";
 import { LEADING, REST, sheetHeaders, takeApart } from "./record-cells";
 import { formatOf, selectFamilies, type Selection } from "./selection";
 
-const MAX_SHEET_ROWS = 1_048_575;
 const MAX_CELL_LENGTH = 32_767;
 /** The format that keeps a spreadsheet from turning what is typed into a number, a date or a formula. */
 const TEXT = "@";

@@ -1,4 +1,5 @@
 import { MillraceError, messageOf } from "@/lib/errors";
+import { figure } from "@/lib/figure";
 
 export const sourceNotFound = (name: string): MillraceError =>
   new MillraceError(
@@ -111,8 +112,8 @@ export const shortDownload = (file: string, received: number, size: number): Mil
 
 export const tooManyFiles = (limit: number): MillraceError =>
   new MillraceError("SOURCE_TOO_MANY_FILES", {
-    en: `The inbox holds over ${limit.toLocaleString("en")} files. Move old ones to another folder.`,
-    zh: `收件箱中的文件超过 ${limit} 个。请把旧文件移到其他文件夹。`,
+    en: `The inbox holds over ${figure(limit)} files. Move old ones to another folder.`,
+    zh: `收件箱中的文件超过 ${figure(limit)} 个。请把旧文件移到其他文件夹。`,
   });
 
 export const listingCutShort = (): MillraceError =>

@@ -21,7 +21,7 @@ export interface Poll extends JobContext {
 }
 
 /** Failures that say nothing about the file, which therefore stays in the inbox. */
-export function sparesFile({ code, kind }: Failure): boolean {
+function sparesFile({ code, kind }: Failure): boolean {
   return kind === "unavailable" || /^(LOOKUP_|SOURCE_|STORE_|SECRET_|DATASET_|NAME_|FILE_GONE$)/.test(code);
 }
 

@@ -11,7 +11,7 @@ import { createInstallation } from "./installation";
 /** The shared MariaDB and Redis; undefined where they are not installed. */
 export const servers = inject("servers");
 
-export const setups = [
+const setups = [
   { name: "embedded", servers: {} },
   { name: "mysql", servers },
 ];

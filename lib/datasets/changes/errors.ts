@@ -1,7 +1,7 @@
 import { MillraceError, type Wording } from "@/lib/errors";
+import { figure } from "@/lib/figure";
 
 const conflict = { kind: "conflict" } as const;
-const figure = (value: number): string => value.toLocaleString("en");
 const shown = (value: string): string => JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value);
 
 const refused = (wording: Wording): MillraceError => new MillraceError("COLUMN_CHANGE_REFUSED", wording, conflict);
