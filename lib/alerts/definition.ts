@@ -1,20 +1,26 @@
 import { z } from "zod";
-import type { Failure } from "@/lib/errors";
+import { identifierSchema } from "@/lib/api/fields";
+import { inBothLanguages } from "@/lib/api/validation";
+import type { Failure, Wording } from "@/lib/errors";
 import { alertEvents, alertFields } from "./alert";
 
 export const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;
 
 const bodySchema = z.record(z.string(), z.unknown()).superRefine((body, context) => {
   const text = JSON.stringify(body);
-  if (text.length > 20_000) context.addIssue({ code: "custom", message: "must be under 20,000 characters" });
+  const refuse = (wording: Wording): void => context.addIssue({ code: "custom", message: inBothLanguages(wording) });
+  if (text.length > 20_000) refuse({ en: "must be under 20,000 characters", zh: "不能超过 20,000 个字符" });
   for (const [placeholder, field] of text.matchAll(PLACEHOLDER)) {
     if (alertFields.includes(field!)) continue;
-    context.addIssue({ code: "custom", message: `${placeholder} is unknown; use one of ${alertFields.join(", ")}` });
+    refuse({
+      en: `${placeholder} is unknown; use one of ${alertFields.join(", ")}`,
+      zh: `没有 ${placeholder} 这个字段，可用的有 ${alertFields.join("、")}`,
+    });
   }
 });
 
 export const webhookSchema = z.strictObject({
-  name: z.string().regex(/^[\p{L}\p{N}][\p{L}\p{N}_-]{0,47}$/u, "use up to 48 letters, digits, _ or -"),
+  name: identifierSchema,
   /** Chat services put their token in it, so all but its origin is a secret. */
   url: z.url({ protocol: /^https?$/ }).max(2000),
   events: z

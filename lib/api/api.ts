@@ -1,39 +1,17 @@
-import { unescape } from "node:querystring";
 import { recordAudit } from "@/lib/auth/audit";
 import { identify } from "@/lib/auth/identify";
 import { isMillraceError, toFailure } from "@/lib/errors";
 import { asPassingFault } from "@/lib/jobs/faults";
 import type { Services } from "@/lib/services";
 import type { Input, Output, Route } from "./client";
-import { forbidden, httpStatus, invalidInput, routeNotFound, unauthenticated } from "./errors";
+import { forbidden, httpStatus, unauthenticated } from "./errors";
+import { findRoute } from "./find-route";
 import { inputOf } from "./request-input";
 import { table } from "./table";
 import { type CallContext, type Caller, hasRole, type UseCase } from "./use-case";
+import { parseInput } from "./validation";
 
 const useCases: Record<string, UseCase> = table as Record<Route, UseCase>;
-
-/** Fixed words go before parameters, so that /imports/counts is not taken for /imports/:id. */
-const patterns = Object.keys(table)
-  .sort((a, b) => a.split(":").length - b.split(":").length)
-  .map((route) => ({
-    route,
-    pattern: new RegExp(`^${route.replaceAll(".", "\\.").replace(/:(\w+)/g, "(?<$1>[^/]+)")}$`),
-  }));
-
-function findRoute(method: string, url: URL): { route: string; pathValues: Record<string, string> } {
-  const wanted = `${method} ${url.pathname.replace(/^\/api/, "")}`;
-  for (const { route, pattern } of patterns) {
-    const match = pattern.exec(wanted);
-    if (match)
-      return {
-        route,
-        pathValues: Object.fromEntries(
-          Object.entries(match.groups ?? {}).map(([name, value]) => [name, unescape(value)]),
-        ),
-      };
-  }
-  throw routeNotFound();
-}
 
 const headers = { "cache-control": "no-store" };
 
@@ -96,10 +74,9 @@ export class Api {
   }
 
   private async run(useCase: UseCase, given: unknown, context: Omit<CallContext, "services">): Promise<unknown> {
-    const parsed = useCase.input.safeParse(given ?? {});
-    if (!parsed.success) throw invalidInput(parsed.error);
-    const output = await useCase.run(parsed.data, { ...context, services: this.services });
-    if (useCase.audit) await recordAudit(this.services, context.caller, useCase.audit(parsed.data, output));
+    const input = parseInput(useCase.input, given ?? {});
+    const output = await useCase.run(input, { ...context, services: this.services });
+    if (useCase.audit) await recordAudit(this.services, context.caller, useCase.audit(input, output));
     return output;
   }
 

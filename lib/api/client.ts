@@ -8,6 +8,9 @@ export type Input<R extends Route> = z.input<Table[R]["input"]>;
 /** Plain data, or the `Response` of a use case that streams. */
 export type Output<R extends Route> = Awaited<ReturnType<Table[R]["run"]>>;
 
+/** The most items that one page of a list holds. */
+export const MAX_LIST_SIZE = 1000;
+
 export interface CallOptions {
   signal?: AbortSignal;
   /** The file, for a use case that takes one. */

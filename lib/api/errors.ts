@@ -1,5 +1,4 @@
-import type { z } from "zod";
-import { type ErrorKind, MillraceError } from "@/lib/errors";
+import { type ErrorKind, MillraceError, type Wording } from "@/lib/errors";
 import type { Role } from "./use-case";
 
 export const httpStatus: Record<ErrorKind, number> = {
@@ -42,17 +41,11 @@ export const routeNotFound = (): MillraceError =>
     { kind: "notFound" },
   );
 
-export const wrongInput = (problem: string): MillraceError =>
-  new MillraceError("INPUT_INVALID", { en: problem, zh: `输入有误：${problem}` }, { kind: "usage" });
+export const invalidInput = ({ en, zh }: Wording): MillraceError =>
+  new MillraceError("INPUT_INVALID", { en, zh: `输入有误：${zh}` }, { kind: "usage" });
 
-export function invalidInput({ issues }: z.ZodError): MillraceError {
-  return wrongInput(
-    issues
-      .slice(0, 3)
-      .map(({ path, message }) => (path.length ? `${path.join(".")}: ${message}` : message))
-      .join("; "),
-  );
-}
+/** For a mistake that only a command or a program can make, and that no page shows. */
+export const wrongInput = (problem: string): MillraceError => invalidInput({ en: problem, zh: problem });
 
 export const bodyTooLarge = (megabytes: number): MillraceError =>
   new MillraceError(

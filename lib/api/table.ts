@@ -12,11 +12,9 @@ import { operationRoutes } from "@/lib/operations/routes";
 import { rejectRoutes } from "@/lib/rejects/routes";
 import { sourceRoutes } from "@/lib/sources/routes";
 import { uploadRoutes } from "@/lib/uploads/routes";
-import { systemRoutes } from "./system-routes";
 
 /** Every use case, by method and path below /api. It feeds the server, the pages, the CLI and OpenAPI. */
 export const table = {
-  ...systemRoutes,
   ...operationRoutes,
   ...authRoutes,
   ...datasetRoutes,

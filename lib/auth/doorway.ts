@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { invalidInput, unauthenticated } from "@/lib/api/errors";
+import { unauthenticated } from "@/lib/api/errors";
+import { parseInput } from "@/lib/api/validation";
 import type { Services } from "@/lib/services";
 import { Attempts } from "./attempts";
 import { recordAudit } from "./audit";
@@ -26,12 +27,6 @@ const bodies = {
   join: z.object({ secret: z.string(), name: nameSchema, email: emailSchema, password: newPassword }),
   password: z.object({ currentPassword: anyPassword, password: newPassword }),
 };
-
-function parse<Schema extends z.ZodType>(schema: Schema, body: unknown): z.output<Schema> {
-  const parsed = schema.safeParse(body);
-  if (!parsed.success) throw invalidInput(parsed.error);
-  return parsed.data;
-}
 
 /** What a browser can do to its own session, by the last word of the path. The API's use cases see no cookies. */
 export function createDoorway(services: Services): Map<string, Step> {
@@ -62,12 +57,12 @@ export function createDoorway(services: Services): Map<string, Step> {
 
   const steps: Record<string, Step> = {
     async "sign-in"({ body, address }) {
-      const { email, password } = parse(bodies.signIn, body);
+      const { email, password } = parseInput(bodies.signIn, body);
       return signIn(email, password, address);
     },
     "sign-out": async ({ headers }) => (await sessionsOf(services)).signOut(headers),
     async join({ body, address }) {
-      const { password, ...given } = parse(bodies.join, body);
+      const { password, ...given } = parseInput(bodies.join, body);
       // Hashing is slow on purpose, so only the holder of a real link gets that far.
       const { kind } = await openLink(catalog, given.secret);
       const passwordHash = await (await sessionsOf(services)).hashPassword(password);
@@ -81,7 +76,7 @@ export function createDoorway(services: Services): Map<string, Step> {
       const sessions = await sessionsOf(services);
       const caller = await sessions.identify(headers);
       if (!caller) throw unauthenticated();
-      const { currentPassword, password } = parse(bodies.password, body);
+      const { currentPassword, password } = parseInput(bodies.password, body);
       const cookies = await attempts.limited(caller.email, address, () =>
         sessions.changePassword(headers, currentPassword, password),
       );

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Caller, defineUseCase, roles, type Role } from "@/lib/api/use-case";
+import { inBothLanguages } from "@/lib/api/validation";
 import type { Services } from "@/lib/services";
 import { accountDisabled, emailTaken, lastAdmin, personNotFound } from "./errors";
 import { activeAdmins, issueLink, openLink } from "./links";
@@ -10,7 +11,13 @@ export const emailSchema = z
   .trim()
   .toLowerCase()
   .max(190)
-  .regex(z.regexes.email, "not an email address, such as li@example.com");
+  .regex(
+    z.regexes.email,
+    inBothLanguages({
+      en: "not an email address, such as li@example.com",
+      zh: "不是邮箱地址，正确的写法如 li@example.com",
+    }),
+  );
 
 export const nameSchema = z.string().trim().min(1).max(100);
 

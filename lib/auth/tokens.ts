@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { defineUseCase, roles, type Caller, type Role } from "@/lib/api/use-case";
+import { inBothLanguages } from "@/lib/api/validation";
 import { idSchema } from "@/lib/jobs/routes";
 import type { Services } from "@/lib/services";
 import type { Token } from "@/prisma/generated/sqlite/client";
@@ -58,7 +59,10 @@ export const createToken = defineUseCase({
     name: nameSchema.optional(),
     days: z
       .union([z.int().min(1).max(3650), z.literal("never")], {
-        error: 'use a number of days from 1 to 3650, or "never"',
+        error: inBothLanguages({
+          en: 'use a number of days from 1 to 3650, or "never"',
+          zh: '请填写 1 到 3650 之间的天数，或 "never"',
+        }),
       })
       .default(90),
   }),

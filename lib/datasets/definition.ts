@@ -1,18 +1,27 @@
 import { z } from "zod";
+import { identifierSchema } from "@/lib/api/fields";
+import { inBothLanguages } from "@/lib/api/validation";
 import { columnTypes } from "@/lib/columns/types";
 import { isZone } from "@/lib/columns/zones";
 import { lookupSchema, ruleSchema } from "@/lib/lookups/definition";
 import { readSettingsSchema } from "@/lib/reading/settings";
 
 /** It names a view, and with a suffix its shards, so it must not look like another dataset's table. */
-export const datasetNameSchema = z
-  .string()
-  .regex(/^[\p{L}\p{N}][\p{L}\p{N}_-]{0,47}$/u, "use up to 48 letters, digits, _ or -, starting with a letter or digit")
-  .refine((name) => !/^millrace_|_(all|rejects|\d{4}_\d\d)$/i.test(name), {
-    error: "must not start with millrace_ or end in _all, _rejects or a month such as _2026_03",
-  });
+export const datasetNameSchema = identifierSchema.refine(
+  (name) => !/^millrace_|_(all|rejects|\d{4}_\d\d)$/i.test(name),
+  inBothLanguages({
+    en: "must not start with millrace_ or end in _all, _rejects or a month such as _2026_03",
+    zh: "不能以 millrace_ 开头，也不能以 _all、_rejects 或 _2026_03 这样的月份结尾",
+  }),
+);
 
-export const zoneSchema = z.string().refine(isZone, { error: "not a time zone; use a name such as Asia/Shanghai" });
+export const zoneSchema = z.string().refine(
+  isZone,
+  inBothLanguages({
+    en: "not a time zone; use a name such as Asia/Shanghai",
+    zh: "不是时区，请使用 Asia/Shanghai 这样的名称",
+  }),
+);
 
 export const columnDefinitionSchema = z.strictObject({
   name: z.string().min(1),

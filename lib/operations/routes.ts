@@ -3,6 +3,7 @@ import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { defineUseCase } from "@/lib/api/use-case";
+import { ownerName } from "@/lib/owner";
 import type { Services } from "@/lib/services";
 import { readMeta } from "@/lib/store/migrate";
 import type { Finding } from "./doctor/finding";
@@ -23,6 +24,15 @@ async function silentParts({ store, catalog, coordination }: Services): Promise<
 }
 
 export const operationRoutes = {
+  "GET /health": defineUseCase({
+    summary: "Tell that the process is alive",
+    role: "anyone",
+    input: z.object({}),
+    run: async (_, { services }): Promise<{ status: "ok"; instance: string }> => ({
+      status: "ok",
+      instance: ownerName(services.ownerToken),
+    }),
+  }),
   "GET /ready": defineUseCase({
     summary: "Tell that the database and Redis answer; 503 if they do not",
     role: "anyone",

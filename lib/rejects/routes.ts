@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { pagingFields } from "@/lib/api/fields";
 import { defineUseCase } from "@/lib/api/use-case";
 import type { Reject } from "@/lib/conversion/types";
 import { findDataset } from "@/lib/datasets/datasets";
@@ -10,7 +11,6 @@ import { listRejects, type RejectPage } from "./list";
 import { originalImport, replayAsTheyAre, replayMended } from "./queue-replay";
 import { selectionSchema } from "./selection";
 
-const sizeSchema = z.int().min(1).max(1000).default(50);
 const WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
 type Replays = { imports: ImportView[] };
@@ -27,7 +27,7 @@ export const rejectRoutes = {
   "GET /imports/:id/rejects": defineUseCase({
     summary: "List the rejects of an import that no replay has brought in, in row order",
     role: "viewer",
-    input: z.object({ id: idSchema, afterRow: z.int().min(0).default(0), size: sizeSchema }),
+    input: z.object({ id: idSchema, afterRow: z.int().min(0).default(0), size: pagingFields.size }),
     async run({ id, afterRow, size }, { services, signal }): Promise<{ rejects: Reject[] }> {
       const { store } = services;
       const job = await findImport(services, id);
@@ -57,7 +57,7 @@ export const rejectRoutes = {
   "GET /datasets/:dataset/rejects": defineUseCase({
     summary: "Page through a dataset's open rejects, by import, date, reason and column",
     role: "viewer",
-    input: selectionSchema.extend({ page: z.int().min(1).default(1), size: sizeSchema }),
+    input: selectionSchema.extend(pagingFields),
     run: (input, { services, signal }): Promise<RejectPage> => listRejects(services, input, signal),
   }),
   "GET /datasets/:dataset/rejects/sheet": defineUseCase({

@@ -1,27 +1,32 @@
 import { z } from "zod";
+import { identifierSchema } from "@/lib/api/fields";
+import { inBothLanguages } from "@/lib/api/validation";
 import { isCron } from "@/lib/cron";
 import { datasetNameSchema, zoneSchema } from "@/lib/datasets/definition";
-
-export const sourceNameSchema = z
-  .string()
-  .regex(
-    /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,47}$/u,
-    "use up to 48 letters, digits, _ or -, starting with a letter or digit",
-  );
 
 function urlProblem(text: string): string | undefined {
   const url = URL.parse(text);
   const local = url?.protocol === "file:";
   if (!url || !(local || (/^(s?ftp|ftps):$/.test(url.protocol) && url.hostname))) {
-    return "use a URL such as file:///srv/drop, ftp://user@host/drop, ftps://… or sftp://…";
+    return inBothLanguages({
+      en: "use a URL such as file:///srv/drop, ftp://user@host/drop, ftps://… or sftp://…",
+      zh: "请使用 file:///srv/drop、ftp://user@host/drop、ftps://… 或 sftp://… 这样的地址",
+    });
   }
   // Such a password would be read as a port and a path, and then be shown.
   if (/[?#]/.test(text) || (!local && url.pathname.includes("@"))) {
-    return 'write ?, # and @ as %3F, %23 and %40, or give the password as "password"';
+    return inBothLanguages({
+      en: 'write ?, # and @ as %3F, %23 and %40, or give the password as "password"',
+      zh: "请把 ?、# 和 @ 写成 %3F、%23 和 %40，或把密码单独填入“password”",
+    });
   }
   if (local && url.hostname && process.platform !== "win32")
-    return "a local folder has three slashes: file:///srv/drop";
-  if (url.protocol === "sftp:" && !url.username) return "name the account: sftp://user@host/drop";
+    return inBothLanguages({
+      en: "a local folder has three slashes: file:///srv/drop",
+      zh: "本地目录要写三个斜杠：file:///srv/drop",
+    });
+  if (url.protocol === "sftp:" && !url.username)
+    return inBothLanguages({ en: "name the account: sftp://user@host/drop", zh: "请写明账号：sftp://user@host/drop" });
   return undefined;
 }
 
@@ -37,14 +42,14 @@ const urlSchema = z
 const folderSchema = z
   .string()
   .max(500)
-  .regex(/^\P{Cc}*$/u, "must not hold control characters")
+  .regex(/^\P{Cc}*$/u, inBothLanguages({ en: "must not hold control characters", zh: "不能含有控制字符" }))
   .transform((folder) => folder.replace(/^(\.?\/)+|\/+$/g, "") || ".");
 
 const secretSchema = z.string().min(1).max(20_000).optional();
 
 export const sourceSchema = z
   .strictObject({
-    name: sourceNameSchema,
+    name: identifierSchema,
     dataset: datasetNameSchema,
     url: urlSchema,
     /** Instead of a password in the URL, where it would need escapes. */
@@ -60,11 +65,24 @@ export const sourceSchema = z
     pattern: z.string().trim().min(1).max(200).optional(),
     marker: z
       .string()
-      .regex(/^\.?[^\s./*][^\s/*]{0,30}$/, "use an ending such as .CTL")
+      .regex(
+        /^\.?[^\s./*][^\s/*]{0,30}$/,
+        inBothLanguages({ en: "use an ending such as .CTL", zh: "请使用 .CTL 这样的后缀" }),
+      )
       .transform((marker) => marker.replace(/^(?=[\p{L}\p{N}])/u, "."))
       .optional(),
     settleSeconds: z.number().min(0).max(86_400).default(60),
-    schedule: z.string().trim().refine(isCron, "not a cron schedule that ever runs; try */5 * * * *").optional(),
+    schedule: z
+      .string()
+      .trim()
+      .refine(
+        isCron,
+        inBothLanguages({
+          en: "not a cron schedule that ever runs; try */5 * * * *",
+          zh: "不是会执行的 cron 表达式，可以试试 */5 * * * *",
+        }),
+      )
+      .optional(),
     zone: zoneSchema.default("UTC"),
     folders: z
       .strictObject({
@@ -80,7 +98,10 @@ export const sourceSchema = z
   })
   .refine(({ readOnly, folders }) => readOnly || ![folders.done, folders.error].includes(folders.inbox), {
     path: ["folders"],
-    error: 'done and error must differ from the inbox; to leave files where they are, set "readOnly": true',
+    error: inBothLanguages({
+      en: 'done and error must differ from the inbox; to leave files where they are, set "readOnly": true',
+      zh: '完成目录和错误目录不能与收件箱相同；如需让文件留在原处，请设置 "readOnly": true',
+    }),
   });
 
 export type SourceDefinition = z.output<typeof sourceSchema>;

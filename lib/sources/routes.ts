@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { pagingFields } from "@/lib/api/fields";
 import { defineUseCase } from "@/lib/api/use-case";
 import { prepareDataset } from "@/lib/imports/queue-import";
 import { unfinishedStates } from "@/lib/jobs/job";
@@ -12,10 +13,7 @@ import { definitionOf, getSource, saveSource, sourceLane, withSecrets } from "./
 import type { InboxFileView, PollView, SourceView } from "./views";
 
 const byName = z.object({ source: z.string() });
-const paged = byName.extend({
-  page: z.int().min(1).max(1_000_000).default(1),
-  size: z.int().min(1).max(1000).default(50),
-});
+const paged = byName.extend(pagingFields);
 const withDefinition = z.object({ definition: sourceSchema });
 
 export const sourceRoutes = {

@@ -1,0 +1,18 @@
+import { z } from "zod";
+import { MAX_LIST_SIZE } from "./client";
+import { inBothLanguages } from "./validation";
+
+/** Of a dataset, a source or a webhook. It is safe in a URL, a lock and a table's name. */
+export const identifierSchema = z.string().regex(
+  /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,47}$/u,
+  inBothLanguages({
+    en: "use up to 48 letters, digits, _ or -, starting with a letter or digit",
+    zh: "最多 48 个字符，可用文字、数字、_ 或 -，并以文字或数字开头",
+  }),
+);
+
+/** For a list that comes in pages. The last page's offset stays within the 32 bits that Prisma takes. */
+export const pagingFields = {
+  page: z.int().min(1).max(1_000_000).default(1),
+  size: z.int().min(1).max(MAX_LIST_SIZE).default(50),
+};
