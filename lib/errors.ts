@@ -14,17 +14,19 @@ export interface Notice {
 }
 
 /** `usage` is a wrong call; `unavailable` is a passing fault, after which a job tries again by itself. */
-export type ErrorKind =
-  | "usage"
-  | "invalid"
-  | "unauthenticated"
-  | "forbidden"
-  | "notFound"
-  | "conflict"
-  | "tooLarge"
-  | "rateLimited"
-  | "unavailable"
-  | "internal";
+export const errorKinds = [
+  "usage",
+  "invalid",
+  "unauthenticated",
+  "forbidden",
+  "notFound",
+  "conflict",
+  "tooLarge",
+  "rateLimited",
+  "unavailable",
+  "internal",
+] as const;
+export type ErrorKind = (typeof errorKinds)[number];
 
 export interface Failure extends Notice {
   kind: ErrorKind;

@@ -1,12 +1,33 @@
 import { z } from "zod";
 import { version } from "@/package.json";
+import type { Route } from "./client";
+import { replies, shapes } from "./replies";
 import type { UseCase } from "./use-case";
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
-const failure = z.object({
-  error: z.object({ code: z.string(), message: z.string(), messageZh: z.string(), kind: z.string() }).loose(),
-});
+const pointerTo = (shape: string): string => `#/components/schemas/${shape}`;
+const contentOf = (shape: string): object => ({ "application/json": { schema: { $ref: pointerTo(shape) } } });
+
+function replySchemas(): Record<string, Schema> {
+  const registry = z.registry<{ id: string }>();
+  for (const [id, shape] of Object.entries(shapes)) registry.add(shape, { id });
+  const { schemas } = z.toJSONSchema(registry, {
+    uri: pointerTo,
+    unrepresentable: "any",
+    override({ jsonSchema }) {
+      // A later version may add a field, which a generated client must not refuse.
+      if (jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
+      // Many validators cannot read \p{L}, and a client has no need to check a reply's spelling.
+      delete jsonSchema.pattern;
+    },
+  });
+  for (const schema of Object.values(schemas)) {
+    delete schema.$schema;
+    delete schema.$id;
+  }
+  return schemas;
+}
 
 /** A schema that refers to itself keeps its parts in `$defs`, which an `$id` makes resolvable inside a larger document. */
 function schemaOf(type: z.ZodType, id: string): Schema {
@@ -38,6 +59,7 @@ function operation(method: string, path: string, { summary, role, input, takesBo
   const requestBody = takesBody
     ? { content: { "application/octet-stream": { schema: { type: "string", format: "binary" } } } }
     : fields.length > 0 && { required: json.required.length > 0, content: { "application/json": { schema: json } } };
+  const shape = replies[`${method} ${path}` as Route];
   return {
     operationId: id,
     tags: [path.split(/[/.]/)[1]],
@@ -46,7 +68,10 @@ function operation(method: string, path: string, { summary, role, input, takesBo
     security: role === "anyone" ? [] : undefined,
     parameters,
     requestBody: requestBody || undefined,
-    responses: { 200: { description: "Done" }, default: { $ref: "#/components/responses/Failure" } },
+    responses: {
+      200: { description: "Done", content: shape && contentOf(shape) },
+      default: { $ref: "#/components/responses/Failure" },
+    },
   };
 }
 
@@ -57,7 +82,6 @@ export function openApiOf(useCases: Record<string, UseCase>): object {
     const [method, path] = route.split(" ") as [string, string];
     (paths[path.replace(/:(\w+)/g, "{$1}")] ??= {})[method.toLowerCase()] = operation(method, path, useCase);
   }
-  const content = { "application/json": { schema: schemaOf(failure, "failure") } };
   return {
     openapi: "3.1.0",
     info: { title: "Millrace", version, license: { name: "MIT", identifier: "MIT" } },
@@ -65,8 +89,14 @@ export function openApiOf(useCases: Record<string, UseCase>): object {
     security: [{ token: [] }],
     paths,
     components: {
+      schemas: replySchemas(),
       securitySchemes: { token: { type: "http", scheme: "bearer", description: "From `millrace token create`." } },
-      responses: { Failure: { description: "Programs read the code. The message names cause and remedy.", content } },
+      responses: {
+        Failure: {
+          description: "Programs read the code. The message names cause and remedy.",
+          content: contentOf("Refusal"),
+        },
+      },
     },
   };
 }
