@@ -1,3 +1,4 @@
+import { forgetOldAudit } from "@/lib/auth/audit";
 import { changeDataset } from "@/lib/datasets/changes/change-dataset";
 import type { JobRegistry } from "@/lib/jobs/job";
 import { removeIdleUploads } from "@/lib/uploads/uploads";
@@ -35,6 +36,7 @@ export const jobs: JobRegistry = {
     queueRetention,
     forgetOldRecords,
     forgetOldPolls,
+    forgetOldAudit,
     catchUpOnAlerts,
   ],
   onStart: [watchSources, startDelivering],

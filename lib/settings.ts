@@ -8,6 +8,8 @@ export interface Settings {
   redisUrl?: URL;
   /** Smaller chunks take less memory and lose less work to a crash, at some cost in speed. */
   chunkBytes?: number;
+  /** How long the audit log keeps an entry; null is for ever. */
+  auditDays: number | null;
 }
 
 function urlSetting(name: string, text: string | undefined, example: string, protocols: string[]): URL | undefined {
@@ -21,6 +23,15 @@ function urlSetting(name: string, text: string | undefined, example: string, pro
   });
 }
 
+function auditDaysSetting(text: string): number | null {
+  if (text === "forever") return null;
+  if (/^[1-9]\d{0,4}$/.test(text)) return Number(text);
+  throw new MillraceError("SETTING_INVALID", {
+    en: `MILLRACE_AUDIT_DAYS is "${text}". Give a number of days from 1 to 99999, or forever.`,
+    zh: `MILLRACE_AUDIT_DAYS 的值是“${text}”。请填写 1 到 99999 之间的天数，或 forever。`,
+  });
+}
+
 export function settingsFrom(env: Record<string, string | undefined>): Settings {
   return {
     dataFolder: path.resolve(env.MILLRACE_DATA || "millrace-data"),
@@ -30,11 +41,16 @@ export function settingsFrom(env: Record<string, string | undefined>): Settings 
     ]),
     chunkBytes: Math.max(Number(env.MILLRACE_CHUNK_BYTES), 0) || undefined,
     redisUrl: urlSetting("REDIS_URL", env.REDIS_URL, "redis://host:6379", ["redis:", "rediss:"]),
+    auditDays: auditDaysSetting(env.MILLRACE_AUDIT_DAYS || "1100"),
   };
 }
 
 /** The environment wins over a `.env` file in the working folder. */
-export function loadSettings(): Settings {
+export function loadEnvironment(): NodeJS.ProcessEnv {
   if (existsSync(".env")) process.loadEnvFile(".env");
-  return settingsFrom(process.env);
+  return process.env;
+}
+
+export function loadSettings(): Settings {
+  return settingsFrom(loadEnvironment());
 }

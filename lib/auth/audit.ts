@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { pagingFields } from "@/lib/api/fields";
 import { type Caller, defineUseCase } from "@/lib/api/use-case";
 import { parseJson } from "@/lib/jobs/job";
 import type { Services } from "@/lib/services";
@@ -37,8 +38,7 @@ export const listAudit = defineUseCase({
     /** Part of who did it, or of what it was done to. */
     search: z.string().trim().max(200).optional(),
     action: z.string().optional(),
-    page: z.int().min(1).max(1e6).default(1),
-    size: z.int().min(1).max(1000).default(50),
+    ...pagingFields,
   }),
   async run(
     { search, action, page, size },
@@ -61,3 +61,16 @@ export const listAudit = defineUseCase({
     return { total, actions: actions.map((group) => group.action), entries };
   },
 });
+
+const FORGOTTEN_AT_ONCE = 10_000;
+
+/** By age and never by count, so that nobody can push an entry out by causing others. */
+export async function forgetOldAudit({ catalog, settings, worker }: Services): Promise<void> {
+  // A command that works alone, as from cron, may lack the setting that the servers were given.
+  if (settings.auditDays === null || !worker.started) return;
+  const oldest = await catalog.auditEntry.findFirst({ orderBy: { id: "asc" }, select: { id: true } });
+  if (!oldest) return;
+  const cutoff = new Date(Date.now() - settings.auditDays * 86_400_000);
+  // The times have no index, but they rise with the ids.
+  await catalog.auditEntry.deleteMany({ where: { id: { lt: oldest.id + FORGOTTEN_AT_ONCE }, at: { lt: cutoff } } });
+}

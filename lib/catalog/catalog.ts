@@ -12,7 +12,10 @@ export function catalogProvider(settings: Settings): CatalogProvider {
   return settings.databaseUrl ? "mysql" : "sqlite";
 }
 
-export async function openCatalog({ dataFolder, databaseUrl }: Settings): Promise<Catalog> {
+export async function openCatalog({
+  dataFolder,
+  databaseUrl,
+}: Pick<Settings, "dataFolder" | "databaseUrl">): Promise<Catalog> {
   if (!databaseUrl) {
     const [{ PrismaClient }, { PrismaLibSql }] = await Promise.all([
       import("@/prisma/generated/sqlite/client"),
