@@ -1,11 +1,12 @@
 import os from "node:os";
+import type { Command } from "commander";
 import { type ApiClient, createClient, type Send } from "@/lib/api/client";
-import { wrongInput } from "@/lib/api/errors";
 import { localCaller } from "@/lib/api/use-case";
 import { MillraceError, messageOf } from "@/lib/errors";
 import { type Owner, ownerName, readOwner } from "@/lib/owner";
 import type { Services } from "@/lib/services";
-import { loadSettings, type Settings } from "@/lib/settings";
+import type { Settings } from "@/lib/settings";
+import { type Destination, destinationOf } from "./destination";
 import { stopSignal } from "./stop-signal";
 import { untilFree } from "./until-free";
 
@@ -74,26 +75,24 @@ class LocalConnection {
   }
 }
 
-export interface RemoteOptions {
-  url?: string;
-  token?: string;
-}
-
-export const isRemote = ({ url = process.env.MILLRACE_URL }: RemoteOptions): boolean => Boolean(url);
-
-export async function withApi(remote: RemoteOptions, work: (api: ApiClient) => Promise<void>): Promise<void> {
-  const settings = loadSettings();
-  const { url = process.env.MILLRACE_URL, token = process.env.MILLRACE_TOKEN } = remote;
-  if (url) {
-    if (!/^https?:$/.test(URL.parse(url)?.protocol ?? ""))
-      throw wrongInput("--url must start with http:// or https://.");
-    if (!token) throw wrongInput("--url needs a token: give --token, or set MILLRACE_TOKEN.");
-    return work(createClient(sendTo({ url: url.replace(/\/+$/, ""), token })));
-  }
+export async function withApi(
+  { remote, settings }: Destination,
+  work: (api: ApiClient) => Promise<void>,
+): Promise<void> {
+  if (remote) return work(createClient(sendTo(remote)));
   const connection = new LocalConnection(settings);
   try {
     await work(createClient(connection.send));
   } finally {
     await connection.close();
   }
+}
+
+/** An action for commander that gets the API first, then the command's arguments and options. */
+export function viaApi<Args extends unknown[]>(
+  action: (api: ApiClient, ...args: Args) => Promise<void>,
+): (this: Command, ...args: Args) => Promise<void> {
+  return function (...args) {
+    return withApi(destinationOf(this), (api) => action(api, ...args));
+  };
 }

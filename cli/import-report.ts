@@ -1,12 +1,13 @@
 import type { ApiClient } from "@/lib/api/client";
 import { toFailure } from "@/lib/errors";
+import { figure } from "@/lib/figure";
 import type { ImportView } from "@/lib/imports/import-view";
 import { cancelled } from "@/lib/jobs/errors";
-import { print, printable, warn } from "./output";
+import { print, warn } from "./output";
+import { printable } from "./terminal-text";
 import { waitUntilEnded } from "./wait";
 
 const BAR_CELLS = 24;
-const figure = (value: number): string => value.toLocaleString("en");
 
 function progressLine({ state, progress, bytes }: ImportView): string {
   if (state === "queued" || !progress) return "waiting for its turn";
@@ -37,11 +38,10 @@ export function printImport(view: ImportView): Promise<void> {
 }
 
 /** Waits for an import, prints how it ended, and sets the exit status. */
-export async function followImport(api: ApiClient, id: number): Promise<ImportView> {
+export async function followImport(api: ApiClient, id: number): Promise<void> {
   const view = await waitUntilEnded((waitMs) => api("GET /imports/:id", { id, waitMs }), progressLine);
   const error = view.state === "cancelled" ? toFailure(cancelled()) : view.error;
   for (const warning of view.warnings) warn(warning);
   await printImport({ ...view, error });
   if (error) process.exitCode = 1;
-  return view;
 }

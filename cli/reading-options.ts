@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import { commaList, wholeNumber } from "./command";
+import { commaList, wholeNumber } from "./arguments";
 
 /** One for each reading setting, under the same name. */
 export function readingOptions(): Option[] {

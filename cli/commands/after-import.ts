@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { ApiClient } from "@/lib/api/client";
-import { viaApi } from "../command";
+import { viaApi } from "../connection";
 import { print, printList } from "../output";
 import { finishJob } from "../wait";
 

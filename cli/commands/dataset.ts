@@ -2,13 +2,11 @@ import type { Command } from "commander";
 import type { ApiClient } from "@/lib/api/client";
 import { lossNeedsYes, type Unconfirmed } from "@/lib/datasets/changes/errors";
 import type { Definition } from "@/lib/datasets/definition";
-import { readJsonFile, viaApi } from "../command";
-import { print, printList } from "../output";
+import { viaApi } from "../connection";
+import { readJsonFile } from "../input-files";
+import { print, printIndented, printList } from "../output";
 import { finishJob } from "../wait";
 import { addDatasetRejectCommands } from "./rejects";
-
-const printDefinition = (definition: Definition): Promise<void> =>
-  print(definition, (value) => JSON.stringify(value, null, 2));
 
 async function listDatasets(api: ApiClient): Promise<void> {
   await printList((await api("GET /datasets")).datasets, {
@@ -27,10 +25,10 @@ async function applyDataset(api: ApiClient, file: string, { yes }: { yes?: boole
     yes,
     wait: false,
   });
-  if (job === undefined) return printDefinition(stored);
+  if (job === undefined) return printIndented(stored);
   const { state, result } = await finishJob(api, job, () => "changing the stored rows");
   if (state === "skipped") throw lossNeedsYes(result as Unconfirmed);
-  await printDefinition(await api("GET /datasets/:dataset", { dataset: stored.name }));
+  await printIndented(await api("GET /datasets/:dataset", { dataset: stored.name }));
 }
 
 async function listShards(api: ApiClient, dataset: string): Promise<void> {
@@ -62,9 +60,7 @@ export function addDatasetCommands(program: Command): void {
   dataset
     .command("show <name>")
     .description("print a dataset's definition")
-    .action(
-      viaApi(async (api, name: string) => printDefinition(await api("GET /datasets/:dataset", { dataset: name }))),
-    );
+    .action(viaApi(async (api, name: string) => printIndented(await api("GET /datasets/:dataset", { dataset: name }))));
   dataset
     .command("apply <file>")
     .description("create or change a dataset from a JSON definition")

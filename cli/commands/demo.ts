@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { ApiClient } from "@/lib/api/client";
-import { viaApi, wholeNumber } from "../command";
+import { wholeNumber } from "../arguments";
+import { viaApi } from "../connection";
 import { followImport } from "../import-report";
 
 async function demo(api: ApiClient, { into, rows }: { into?: string; rows?: number }): Promise<void> {

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import type { ApiClient } from "@/lib/api/client";
+import { figure } from "@/lib/figure";
 import type { JobView } from "@/lib/jobs/job-view";
 import type { EnrichView } from "@/lib/lookups/routes";
-import { viaApi } from "../command";
-import { print, printable } from "../output";
+import { viaApi } from "../connection";
+import { print } from "../output";
+import { printable } from "../terminal-text";
 import { finishJob } from "../wait";
-
-const figure = (value: number): string => value.toLocaleString("en");
 
 function progressLine(job: JobView): string {
   const { progress } = job as EnrichView;

@@ -5,7 +5,7 @@ import type { ApiClient, Input } from "@/lib/api/client";
 import { wrongInput } from "@/lib/api/errors";
 import { isMillraceError, MillraceError, messageOf } from "@/lib/errors";
 import { exportFormats } from "@/lib/explore/types";
-import { viaApi } from "../command";
+import { viaApi } from "../connection";
 import { saveWhole } from "../save-whole";
 import { orderOption, readingCommand } from "../selection";
 

@@ -1,53 +1,48 @@
 import path from "node:path";
 import { type Command, Option } from "commander";
-import type { ApiClient } from "@/lib/api/client";
+import type { ApiClient, Input } from "@/lib/api/client";
 import { wrongInput } from "@/lib/api/errors";
 import { isMillraceError } from "@/lib/errors";
 import { handOver } from "@/lib/imports/hand-over";
 import type { ImportOptions } from "@/lib/imports/types";
-import { loadSettings } from "@/lib/settings";
-import { commaList, viaApi, wholeNumber } from "../command";
-import { isRemote } from "../connection";
-import { fileBody } from "../file-body";
+import { commaList, wholeNumber } from "../arguments";
+import { withApi } from "../connection";
+import { destinationOf } from "../destination";
 import { followImport } from "../import-report";
+import { fileBody } from "../input-files";
 import { printFailure } from "../output";
 import { readingOptions } from "../reading-options";
 
 /** Commander folds `--no-time` into `time`. */
 type Flags = Omit<ImportOptions, "time"> & { into: string; time?: string | false };
 
-async function importFiles(
+/** `dataFolder` is given if the data is on this machine, where a large file need not be sent. */
+async function importFile(
   api: ApiClient,
-  files: string[],
-  { into, time, ...flags }: Flags,
-  command: Command,
+  file: string,
+  input: Input<"POST /datasets/:dataset/imports">,
+  dataFolder: string | undefined,
 ): Promise<void> {
+  // The first call opens the data, which takes about as long as hashing a large file does.
+  const [handedOver] = dataFolder ? await Promise.all([handOver(dataFolder, file), api("GET /health")]) : [];
+  const { name, body } = handedOver ? { name: path.basename(file), body: "" } : await fileBody(file);
+  const { imports } = await api("POST /datasets/:dataset/imports", { ...input, file: name, handedOver }, { body });
+  for (const { id } of imports) await followImport(api, id);
+}
+
+async function importFiles(this: Command, files: string[], { into, time, ...flags }: Flags): Promise<void> {
   if (flags.replaces && files.length > 1) throw wrongInput("--replaces takes one file.");
-  const options = {
-    ...flags,
-    time: time || undefined,
-    noTime: time === false || undefined,
-  };
-  const local = !isRemote(command.optsWithGlobals());
-  for (const file of files) {
-    try {
-      // The first call opens the data, which takes about as long as hashing a large file does.
-      const [handedOver] = local
-        ? await Promise.all([handOver(loadSettings().dataFolder, file), api("GET /health")])
-        : [];
-      const { name, body } = handedOver ? { name: path.basename(file), body: "" } : await fileBody(file);
-      const { imports } = await api(
-        "POST /datasets/:dataset/imports",
-        { dataset: into, file: name, handedOver, ...options },
-        { body },
-      );
-      for (const { id } of imports) await followImport(api, id);
-    } catch (error) {
-      // One bad file does not keep the others out; a wrong call would fail them all.
-      if (!isMillraceError(error) || (error.kind !== "invalid" && error.kind !== "tooLarge")) throw error;
-      printFailure(error);
+  const input = { ...flags, dataset: into, time: time || undefined, noTime: time === false || undefined };
+  const destination = destinationOf(this);
+  await withApi(destination, async (api) => {
+    for (const file of files) {
+      await importFile(api, file, input, destination.settings?.dataFolder).catch((error: unknown) => {
+        // One bad file does not keep the others out; a wrong call would fail them all.
+        if (!isMillraceError(error) || (error.kind !== "invalid" && error.kind !== "tooLarge")) throw error;
+        printFailure(error);
+      });
     }
-  }
+  });
 }
 
 export function addImportCommand(program: Command): void {
@@ -66,7 +61,7 @@ export function addImportCommand(program: Command): void {
     .option("--max-rejects <limit>", "the unreadable records to allow, as a count or as N%")
     .option("--replaces <id>", "swap an earlier import for this one", wholeNumber)
     .option("--force", "load the file even if the dataset has it already")
-    .action(viaApi(importFiles));
+    .action(importFiles);
   for (const option of readingOptions())
     command.addOption(option.helpGroup("Reading (worked out from the file unless given):"));
 }

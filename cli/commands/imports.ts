@@ -1,16 +1,15 @@
 import type { Command } from "commander";
-import type { ApiClient } from "@/lib/api/client";
-import { viaApi, wholeNumber } from "../command";
+import { type ApiClient, MAX_LIST_SIZE } from "@/lib/api/client";
+import { wholeNumber } from "../arguments";
+import { viaApi } from "../connection";
 import { followImport, printImport, withoutProgress } from "../import-report";
 import { printList, warn } from "../output";
 import { addImportRejectCommands } from "./rejects";
 
-const PAGE = 1000;
-
 async function listImports(api: ApiClient, { dataset }: { dataset?: string }): Promise<void> {
   if (dataset) await api("GET /datasets/:dataset", { dataset });
   for (let before: number | undefined; ;) {
-    const { imports } = await api("GET /imports", { dataset, before, size: PAGE });
+    const { imports } = await api("GET /imports", { dataset, before, size: MAX_LIST_SIZE });
     await printList(imports.map(withoutProgress), {
       id: ({ id }) => String(id),
       dataset: (view) => view.dataset,
@@ -20,7 +19,7 @@ async function listImports(api: ApiClient, { dataset }: { dataset?: string }): P
       rejected: ({ counts }) => counts.rejected,
       started: ({ createdAt }) => createdAt.replace(/\.\d+/, ""),
     });
-    if (imports.length < PAGE) return;
+    if (imports.length < MAX_LIST_SIZE) return;
     before = imports.at(-1)!.id;
   }
 }

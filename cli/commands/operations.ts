@@ -5,7 +5,8 @@ import { isMillraceError } from "@/lib/errors";
 import type { Finding } from "@/lib/operations/doctor/finding";
 import { backupNotWritten, nothingToBackUp } from "@/lib/operations/errors";
 import { loadSettings } from "@/lib/settings";
-import { isRemote, withApi } from "../connection";
+import { withApi } from "../connection";
+import { destinationOf } from "../destination";
 import { print, printList } from "../output";
 import { saveWhole } from "../save-whole";
 
@@ -19,17 +20,18 @@ async function report(findings: Finding[]): Promise<void> {
 }
 
 async function doctor(this: Command): Promise<void> {
-  const [settings, remote] = [loadSettings(), this.optsWithGlobals()];
-  if (isRemote(remote)) return withApi(remote, async (api) => report((await api("POST /doctor")).findings));
+  const { remote, settings } = destinationOf(this);
+  if (remote) return withApi({ remote }, async (api) => report((await api("POST /doctor")).findings));
   // Not through the API, which needs the very things that may be wrong.
   await report(await (await import("@/lib/operations/doctor/examine")).examine(settings));
 }
 
 async function backup(this: Command, file: string): Promise<void> {
-  const [{ dataFolder }, remote] = [loadSettings(), this.optsWithGlobals()];
+  const destination = destinationOf(this);
+  const dataFolder = destination.settings?.dataFolder;
   // Run from the wrong folder, as by cron, it would otherwise start an empty installation and back that up.
-  if (!isRemote(remote) && !existsSync(dataFolder)) throw nothingToBackUp(dataFolder);
-  await withApi(remote, async (api) => {
+  if (dataFolder && !existsSync(dataFolder)) throw nothingToBackUp(dataFolder);
+  await withApi(destination, async (api) => {
     const { body } = await api("POST /backup");
     await saveWhole(body!, file, { mode: 0o600, flush: true }).catch((error: unknown) =>
       Promise.reject(isMillraceError(error) ? error : backupNotWritten(file, error)),

@@ -3,17 +3,21 @@ import type { ApiClient, Input } from "@/lib/api/client";
 import { type Role, roles } from "@/lib/api/use-case";
 import type { IssuedLink } from "@/lib/auth/links";
 import { readOwner } from "@/lib/owner";
-import { loadSettings } from "@/lib/settings";
-import { viaApi } from "../command";
+import { viaApi, withApi } from "../connection";
+import { destinationOf } from "../destination";
 import { print, printList } from "../output";
+import { defaultPort } from "./serve";
 import { roleOption } from "./token";
 
-/** The best guess at where people reach Millrace. It is made first, because a command may become the owner itself. */
-async function printLink(command: Command, issue: () => Promise<IssuedLink>): Promise<void> {
-  const { url = process.env.MILLRACE_URL } = command.optsWithGlobals<{ url?: string }>();
-  const address = url || readOwner(loadSettings().dataFolder)?.url || `http://127.0.0.1:${process.env.PORT || 3000}`;
-  const link = await issue();
-  await print({ ...link, url: address.replace(/\/+$/, "") + link.path }, (printed) => printed.url);
+async function printLink(command: Command, issue: (api: ApiClient) => Promise<IssuedLink>): Promise<void> {
+  const destination = destinationOf(command);
+  // The best guess at where people reach Millrace. It is made first, because a command may become the owner itself.
+  const server = destination.remote ?? readOwner(destination.settings.dataFolder);
+  const address = server?.url ?? `http://127.0.0.1:${defaultPort()}`;
+  await withApi(destination, async (api) => {
+    const link = await issue(api);
+    await print({ ...link, url: address + link.path }, ({ url }) => url);
+  });
 }
 
 async function list(api: ApiClient): Promise<void> {
@@ -36,13 +40,11 @@ export function addPeopleCommands(program: Command): void {
   people.command("list").description("list the accounts").action(viaApi(list));
   byEmail("invite", "create an account, and print the link that opens it")
     .addOption(roleOption())
-    .action(
-      viaApi((api, email: string, { role }: { role: Role }) =>
-        printLink(people, () => api("POST /people", { email, role })),
-      ),
+    .action((email: string, { role }: { role: Role }) =>
+      printLink(people, (api) => api("POST /people", { email, role })),
     );
-  byEmail("reset-password", "print a link with which to choose a new password").action(
-    viaApi((api, email: string) => printLink(people, () => api("POST /people/:email/reset", { email }))),
+  byEmail("reset-password", "print a link with which to choose a new password").action((email: string) =>
+    printLink(people, (api) => api("POST /people/:email/reset", { email })),
   );
   byEmail("role", "change someone's role")
     .addArgument(new Argument("<role>").choices(roles))

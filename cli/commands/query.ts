@@ -2,15 +2,17 @@ import type { Command } from "commander";
 import type { ApiClient, Input } from "@/lib/api/client";
 import { type ColumnType, isNumeric } from "@/lib/columns/types";
 import type { Cell } from "@/lib/explore/types";
-import { viaApi, wholeNumber } from "../command";
-import { print, printLine, tableOf, wantsJson, warn } from "../output";
+import { figure } from "@/lib/figure";
+import { wholeNumber } from "../arguments";
+import { viaApi } from "../connection";
+import { print, printLine, wantsJson, warn } from "../output";
 import { orderOption, readingCommand } from "../selection";
+import { tableOf } from "../terminal-text";
 
 const LONGEST_CELL = 80;
 
 type Options<Given> = Omit<Given, "dataset">;
 
-const figure = (value: number): string => value.toLocaleString("en");
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 function shortened(value: unknown): string {

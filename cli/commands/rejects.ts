@@ -1,15 +1,14 @@
 import { writeFile } from "node:fs/promises";
 import type { Command } from "commander";
-import type { ApiClient } from "@/lib/api/client";
+import { type ApiClient, MAX_LIST_SIZE } from "@/lib/api/client";
 import { wrongInput } from "@/lib/api/errors";
 import type { Reject } from "@/lib/conversion/types";
 import type { Selection } from "@/lib/rejects/selection";
-import { viaApi, wholeNumber } from "../command";
-import { fileBody } from "../file-body";
+import { wholeNumber } from "../arguments";
+import { viaApi } from "../connection";
 import { followImport } from "../import-report";
+import { fileBody } from "../input-files";
 import { print, printList } from "../output";
-
-const PAGE = 1000;
 
 type Filters = Omit<Selection, "dataset" | "import">;
 type ListOptions = Filters & { sheet?: string };
@@ -38,9 +37,9 @@ async function saveSheet(api: ApiClient, selection: Selection, file: string): Pr
 async function listOfDataset(api: ApiClient, { sheet, ...selection }: Selection & ListOptions): Promise<void> {
   if (sheet) return saveSheet(api, selection, sheet);
   for (let page = 1; ; page++) {
-    const { rejects } = await api("GET /datasets/:dataset/rejects", { ...selection, page, size: PAGE });
+    const { rejects } = await api("GET /datasets/:dataset/rejects", { ...selection, page, size: MAX_LIST_SIZE });
     await printList(rejects, { import: (reject) => String(reject.import), ...columns });
-    if (rejects.length < PAGE) return;
+    if (rejects.length < MAX_LIST_SIZE) return;
   }
 }
 
@@ -51,9 +50,9 @@ async function ofImport(api: ApiClient, id: number): Promise<Selection> {
 async function listOfImport(api: ApiClient, id: number, options: ListOptions): Promise<void> {
   if (Object.keys(options).length > 0) return listOfDataset(api, { ...(await ofImport(api, id)), ...options });
   for (let afterRow = 0; ;) {
-    const { rejects } = await api("GET /imports/:id/rejects", { id, afterRow, size: PAGE });
+    const { rejects } = await api("GET /imports/:id/rejects", { id, afterRow, size: MAX_LIST_SIZE });
     await printList(rejects, columns);
-    if (rejects.length < PAGE) return;
+    if (rejects.length < MAX_LIST_SIZE) return;
     afterRow = rejects.at(-1)!.row;
   }
 }

@@ -9,6 +9,8 @@ interface Started {
   setupUrl?: string;
 }
 
+export const defaultPort = (): string => process.env.PORT || "3000";
+
 function portOf(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535)
     throw wrongInput(`The port must be a number up to 65535, not "${text}".`);
@@ -26,7 +28,7 @@ async function serve(options: { port?: string; host: string; dev?: boolean }): P
   const stopped = stopSignal();
   // First, because PORT may be in .env.
   const settings = loadSettings();
-  const port = portOf(options.port ?? (process.env.PORT || "3000"));
+  const port = portOf(options.port ?? defaultPort());
   const [{ openServicesWhenFree }, { startWebServer }, { issueLink, needsSetup }, { announceOwner }] =
     await Promise.all([
       import("../open-services"),

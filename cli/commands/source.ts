@@ -1,15 +1,14 @@
 import type { Command } from "commander";
-import type { ApiClient } from "@/lib/api/client";
+import { type ApiClient, MAX_LIST_SIZE } from "@/lib/api/client";
+import { fromFailure } from "@/lib/errors";
 import type { JobView } from "@/lib/jobs/job-view";
 import type { SourceInput } from "@/lib/sources/definition";
 import type { PollProgress } from "@/lib/sources/views";
-import { readJsonFile, viaApi } from "../command";
+import { viaApi } from "../connection";
 import { followImport } from "../import-report";
+import { readJsonFile } from "../input-files";
 import { print, printIndented, printList, warn } from "../output";
 import { waitUntilEnded } from "../wait";
-import { fromFailure } from "@/lib/errors";
-
-const PAGE = 1000;
 
 async function listSources(api: ApiClient): Promise<void> {
   await printList((await api("GET /sources")).sources, {
@@ -58,7 +57,7 @@ async function pollSource(api: ApiClient, source: string): Promise<void> {
 
 async function listInbox(api: ApiClient, source: string): Promise<void> {
   for (let page = 1; ; page++) {
-    const { files } = await api("GET /sources/:source/inbox", { source, page, size: PAGE });
+    const { files } = await api("GET /sources/:source/inbox", { source, page, size: MAX_LIST_SIZE });
     await printList(files, {
       file: ({ name }) => name,
       bytes: ({ size }) => size,
@@ -66,7 +65,7 @@ async function listInbox(api: ApiClient, source: string): Promise<void> {
       why: ({ problem, behind, readyAt }) =>
         problem?.message ?? (behind ? `behind import ${behind}` : readyAt && `until ${readyAt}`),
     });
-    if (files.length < PAGE) return;
+    if (files.length < MAX_LIST_SIZE) return;
   }
 }
 

@@ -1,8 +1,10 @@
 import { type Command, Option } from "commander";
 import type { ApiClient } from "@/lib/api/client";
 import { type Role, roles } from "@/lib/api/use-case";
-import { viaApi, wholeNumber } from "../command";
-import { print, printable, printList } from "../output";
+import { wholeNumber } from "../arguments";
+import { viaApi } from "../connection";
+import { print, printList } from "../output";
+import { printable } from "../terminal-text";
 
 export const roleOption = (): Option =>
   new Option("--role <role>", "what it may do").choices(roles).makeOptionMandatory();

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { Webhook } from "@/lib/alerts/definition";
 import type { ApiClient } from "@/lib/api/client";
-import { readJsonFile, viaApi } from "../command";
+import { viaApi } from "../connection";
+import { readJsonFile } from "../input-files";
 import { print, printIndented, printList } from "../output";
 
 async function listWebhooks(api: ApiClient): Promise<void> {

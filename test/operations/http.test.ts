@@ -52,13 +52,15 @@ it.runIf(hasPrograms(["curl"], "install curl"))(
 );
 
 it("serves the commands of another machine through --url and a token", async () => {
-  const client = await createInstallation();
+  const client = await createInstallation({}, { DATABASE_URL: "postgres://127.0.0.1/of_another_program" });
   onTestFinished(client.remove);
   const remote = (...args: string[]) => client.json(...args, "--url", server.url, "--token", token);
   expect(await remote("import", client.file("b.csv", "n\n1\n2\n"), "--into", "far")).toMatchObject([{ state: "done" }]);
   expect(await remote("query", "far")).toMatchObject([{ total: 2 }]);
   expect((await remote("doctor"))[0].message).toContain(installation.env.MILLRACE_DATA);
   expect((await remote("backup", "copy.tar"))[0].bytes).toBe(fs.statSync(`${client.home}/copy.tar`).size);
+  const [link] = await remote("people", "invite", "far@example.com", "--role", "viewer");
+  expect(link.url).toBe(server.url + link.path);
   const refused = await client.json("query", "far", "--url", server.url, "--token", "wrong");
   expect(refused).toMatchObject([{ error: { code: "UNAUTHENTICATED" } }]);
   expect(fs.existsSync(client.env.MILLRACE_DATA)).toBe(false);

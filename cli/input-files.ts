@@ -1,9 +1,24 @@
-import { open } from "node:fs/promises";
+import { open, readFile } from "node:fs/promises";
 import path from "node:path";
 import { ReadableStream } from "node:stream/web";
-import { unreadableFile } from "./command";
+import { MillraceError, messageOf } from "@/lib/errors";
 
 const BLOCK_BYTES = 1 << 20;
+
+const unreadableFile = (file: string, cause: unknown): MillraceError =>
+  new MillraceError("FILE_UNREADABLE", {
+    en: `${file} cannot be read: ${messageOf(cause)}`,
+    zh: `无法读取 ${file}：${messageOf(cause)}`,
+  });
+
+export async function readJsonFile<T>(file: string): Promise<T> {
+  try {
+    // Unlike readFile's own decoding, this drops the byte-order mark that Notepad writes.
+    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file))) as T;
+  } catch (error) {
+    throw unreadableFile(file, error);
+  }
+}
 
 /** Given a Node stream, fetch would copy every block. */
 const bodyOf = (bytes: AsyncIterable<Uint8Array>): BodyInit => ReadableStream.from(bytes) as unknown as BodyInit;
