@@ -1,6 +1,7 @@
 import type { Field } from "../columns";
 import { parseFor } from "./bind";
-import type { Syntax } from "./syntax";
+import { parseFilter } from "./parse";
+import type { Syntax, Word } from "./syntax";
 
 const quote = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"`;
 
@@ -42,4 +43,25 @@ function conditionsOf(text: string, columns: readonly Field[]): string[] {
   const isEnclosed = tree.parts.at(-1)!.end < tree.end;
   if (isEnclosed) return [whole];
   return tree.kind === "or" ? [`(${whole})`] : tree.parts.map(({ start, end }) => text.slice(start, end));
+}
+
+function columnWords(node: Syntax): Word[] {
+  if (node.kind === "search") return [];
+  if (node.kind === "match") return [node.column];
+  return node.kind === "not" ? columnWords(node.part) : node.parts.flatMap(columnWords);
+}
+
+/** Gives columns the names that `newName` has for them. All else stays as it was typed, a filter with a mistake too. */
+export function renameInFilter(text: string, newName: (column: string) => string | undefined): string {
+  let tree: Syntax | null;
+  try {
+    tree = parseFilter(text, (column) => newName(column) !== undefined);
+  } catch {
+    return text;
+  }
+  // The values of `status:(404 OR 500)` share one word. Going from the end keeps the earlier places right.
+  return [...new Set(tree ? columnWords(tree) : [])].reduceRight((edited, { text: column, start, end }) => {
+    const name = newName(column);
+    return name === undefined ? edited : edited.slice(0, start) + spellColumn(name) + edited.slice(end);
+  }, text);
 }
