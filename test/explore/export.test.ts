@@ -90,6 +90,17 @@ describeStores("export", (m) => {
     ]);
   });
 
+  it("writes a workbook whose text is read back as it was, though it looks like an escape", async () => {
+    const [dataset, copy] = [m.newName(), m.newName()];
+    const texts = ["part_x0041_b", "_x005F_", "a_x0041\rb", "a\uFFFFb", "a\u0001b"];
+    await m.load(dataset, texts.map((text, n) => `${JSON.stringify({ n, a_x0020_b: text })}\n`).join(""), {
+      file: "a.jsonl",
+    });
+    const bytes = await (await m.api(EXPORT, { dataset, format: "xlsx" })).arrayBuffer();
+    await m.load(copy, new Uint8Array(bytes), { file: "a.xlsx" });
+    expect((await m.api(ROWS, { dataset: copy })).rows.map((row) => row.a_x0020_b)).toEqual(texts);
+  });
+
   it("ignores an import that publishes meanwhile, and breaks off at an undo", async () => {
     const dataset = m.newName();
     const file = (mark: string) =>

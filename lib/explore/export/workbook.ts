@@ -6,8 +6,8 @@ import { cellTooLong, sheetTooLong } from "../errors";
 import { fromEachShard, readInLane } from "../reading-room";
 import type { Selection } from "../selection";
 import { type Cell, MAX_SHEET_ROWS } from "../types";
+import { MAX_CELL_LENGTH, sheetText } from "./sheet-text";
 
-const MAX_CELL_LENGTH = 32_767;
 /** Excel keeps this many digits of a number, and turns the rest into zeros. */
 const EXACT_DIGITS = 15;
 /** Excel's calendar is wrong before March 1900. */
@@ -26,7 +26,7 @@ function sheetValue({ name, type }: Field, value: Cell): Cell | Date {
   if (type === "text") {
     // Excel counts an emoji twice, which the databases do not.
     if (value.length > MAX_CELL_LENGTH) throw cellTooLong(name, MAX_CELL_LENGTH);
-    return value;
+    return sheetText(value);
   }
   if (type === "integer" || type === "decimal") {
     const digits =
@@ -57,7 +57,7 @@ export function writeWorkbook(fields: readonly Field[], batches: AsyncIterable<C
     }
   }
   const columns = fields.map((field) => ({
-    header: field.name,
+    header: sheetText(field.name),
     numFmt: numberFormat(field),
     width: WIDTHS[field.type] ?? 14,
   }));
