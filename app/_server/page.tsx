@@ -16,7 +16,6 @@ interface PageProps<Params> {
 }
 
 interface PageContext<Params> {
-  caller: Caller;
   call: typeof call;
   /** Decoded, which Next's own are not. */
   params: Params;
@@ -38,7 +37,6 @@ export function page<Params extends Record<string, string> = Record<string, stri
     const decoded = Object.entries(await props.params).map(([name, value]) => [name, unescape(value)]);
     try {
       return await render({
-        caller,
         call,
         params: Object.fromEntries(decoded),
         searchParams: await props.searchParams,

@@ -8,6 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { Input, Textarea } from "@/components/ui/input";
 import { Callout, ErrorNotice } from "@/components/ui/notice";
 import type { Webhook } from "@/lib/alerts/definition";
@@ -54,13 +55,7 @@ function WebhookForm({ stored, onSaved }: { stored?: Webhook; onSaved(): void })
   }
 
   return (
-    <form
-      className="flex flex-col gap-4"
-      onSubmit={(event) => {
-        event.preventDefault();
-        save.mutate({ definition });
-      }}
-    >
+    <Form onSubmit={() => save.mutate({ definition })}>
       <Field label={t("name")} error={taken && t("nameTaken")}>
         <Input
           required
@@ -127,7 +122,7 @@ function WebhookForm({ stored, onSaved }: { stored?: Webhook; onSaved(): void })
           {common("save")}
         </Button>
       </DialogActions>
-    </form>
+    </Form>
   );
 }
 

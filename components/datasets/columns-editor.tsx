@@ -9,7 +9,8 @@ import { Card } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/checkbox";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Input, Select } from "@/components/ui/input";
-import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { ListTable } from "@/components/ui/list-table";
+import { Td, Tr } from "@/components/ui/table";
 import { type ColumnType, columnTypes } from "@/lib/columns/types";
 import type { ColumnDefinition, Definition } from "@/lib/datasets/definition";
 import { DefinitionForm } from "./definition-form";
@@ -101,15 +102,18 @@ function ColumnRow({ definition, column, stored, hasRows, onChange }: ColumnRowP
 
 export function ColumnsEditor({ definition, hasRows }: { definition: Definition; hasRows: boolean }): ReactNode {
   const t = useTranslations("datasets.columns");
-  const draft = useDraft(definition.columns);
+  // Each row keeps the column that it began as, since an import can add to the stored ones during an edit.
+  const draft = useDraft<Array<Pick<ColumnRowProps, "column" | "stored">>>(
+    definition.columns.map((column) => ({ column, stored: column })),
+  );
   const columns = (): ColumnDefinition[] =>
-    draft.value.flatMap((column, index) => {
-      const [name, stored] = [column.name.trim(), definition.columns[index]];
+    draft.value.flatMap(({ column, stored }) => {
+      const name = column.name.trim();
       if (!stored || name === stored.name) return name ? { ...column, name } : [];
       return { ...column, name, label: undefined, was: stored.name };
     });
   const add = (
-    <Button size="sm" onClick={() => draft.set([...draft.value, { name: "" }])}>
+    <Button size="sm" onClick={() => draft.set([...draft.value, { column: { name: "" } }])}>
       <Plus />
       {t("add")}
     </Button>
@@ -120,27 +124,21 @@ export function ColumnsEditor({ definition, hasRows }: { definition: Definition;
         {draft.value.length === 0 ? (
           <EmptyState icon={<Columns3 />} title={t("empty")} description={t("emptyDescription")} />
         ) : (
-          <Table label={t("title")}>
-            <thead>
-              <tr>
-                {(["name", "from", "type", "format", "leaveOut"] as const).map((heading) => (
-                  <Th key={heading}>{t(heading)}</Th>
-                ))}
-              </tr>
-            </thead>
-            <tbody>
-              {draft.value.map((column, index) => (
-                <ColumnRow
-                  key={index}
-                  definition={definition}
-                  column={column}
-                  stored={definition.columns[index]}
-                  hasRows={hasRows}
-                  onChange={(change) => draft.set(draft.value.with(index, { ...column, ...change }))}
-                />
-              ))}
-            </tbody>
-          </Table>
+          <ListTable
+            label={t("title")}
+            headings={["name", "from", "type", "format", "leaveOut"].map((heading) => t(heading))}
+          >
+            {draft.value.map(({ column, stored }, index) => (
+              <ColumnRow
+                key={index}
+                definition={definition}
+                column={column}
+                stored={stored}
+                hasRows={hasRows}
+                onChange={(change) => draft.set(draft.value.with(index, { stored, column: { ...column, ...change } }))}
+              />
+            ))}
+          </ListTable>
         )}
       </Card>
     </DefinitionForm>

@@ -6,24 +6,22 @@ import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { useApi, useApiMutation } from "@/components/api";
-import { exploreHref } from "@/components/explore/href";
+import { datasetHref, exploreHref } from "@/components/hrefs";
 import { UploadButton } from "@/components/monitor/upload-button";
 import { useHasRole } from "@/components/shell/caller";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Dialog, DialogSubmit } from "@/components/ui/dialog";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Count } from "@/components/ui/format";
 import { Input } from "@/components/ui/input";
+import { ListTable } from "@/components/ui/list-table";
 import { Loaded } from "@/components/ui/loaded";
-import { ErrorNotice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
-import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { Td, Tr } from "@/components/ui/table";
 import type { DatasetSummary } from "@/lib/datasets/describe";
-
-const datasetHref = (name: string): string => `/datasets/${encodeURIComponent(name)}`;
 
 function NewDataset(): ReactNode {
   const t = useTranslations("datasets");
@@ -44,12 +42,7 @@ function NewDataset(): ReactNode {
         <Field label={t("name")} hint={t("nameHint")}>
           <Input required value={name} onChange={({ target }) => setName(target.value)} />
         </Field>
-        <ErrorNotice error={create.error} />
-        <DialogActions>
-          <Button type="submit" variant="primary" busy={create.isPending}>
-            {t("create")}
-          </Button>
-        </DialogActions>
+        <DialogSubmit mutation={create} label={t("create")} />
       </Form>
     </Dialog>
   );
@@ -97,23 +90,21 @@ export function DatasetList(): ReactNode {
                 <UploadButton />
               </EmptyState>
             ) : (
-              <Table label={t("title")}>
-                <thead>
-                  <tr>
-                    <Th>{t("name")}</Th>
-                    <Th numeric>{t("rows")}</Th>
-                    <Th numeric>{t("shards")}</Th>
-                    <Th>{t("time")}</Th>
-                    <Th>{t("key")}</Th>
-                    <Th numeric>{common("actions")}</Th>
-                  </tr>
-                </thead>
-                <tbody>
-                  {datasets.map((dataset) => (
-                    <DatasetRow key={dataset.name} dataset={dataset} />
-                  ))}
-                </tbody>
-              </Table>
+              <ListTable
+                label={t("title")}
+                headings={[
+                  t("name"),
+                  { numeric: t("rows") },
+                  { numeric: t("shards") },
+                  t("time"),
+                  t("key"),
+                  { numeric: common("actions") },
+                ]}
+              >
+                {datasets.map((dataset) => (
+                  <DatasetRow key={dataset.name} dataset={dataset} />
+                ))}
+              </ListTable>
             )
           }
         </Loaded>

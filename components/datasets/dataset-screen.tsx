@@ -10,7 +10,7 @@ import { type ReactNode, useState } from "react";
 import { AfterImportEditor } from "@/components/after-import/editor";
 import { api, useApi } from "@/components/api";
 import { awaitJob } from "@/components/await-job";
-import { exploreHref } from "@/components/explore/href";
+import { exploreHref } from "@/components/hrefs";
 import { ScreeningEditor } from "@/components/lookups/screening-editor";
 import { useHasRole } from "@/components/shell/caller";
 import { Button } from "@/components/ui/button";

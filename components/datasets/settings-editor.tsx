@@ -6,7 +6,7 @@ import { Card } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Field } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
-import { ReadingFields } from "@/components/upload/reading-settings";
+import { ReadingFields } from "@/components/upload/reading-fields";
 import type { Definition } from "@/lib/datasets/definition";
 import { DefinitionForm } from "./definition-form";
 import { useDraft } from "./use-draft";

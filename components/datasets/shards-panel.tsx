@@ -11,9 +11,10 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Field } from "@/components/ui/field";
 import { Bytes, Count } from "@/components/ui/format";
 import { Input } from "@/components/ui/input";
+import { ListTable } from "@/components/ui/list-table";
 import { Loaded } from "@/components/ui/loaded";
 import { Callout } from "@/components/ui/notice";
-import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { Td, Tr } from "@/components/ui/table";
 import type { Definition } from "@/lib/datasets/definition";
 import { firstKeptMonth } from "@/lib/datasets/kept-months";
 import type { ShardView } from "@/lib/datasets/shard-list";
@@ -24,38 +25,32 @@ function ShardTable({ shards, going }: { shards: ShardView[]; going: ShardView[]
   const t = useTranslations("datasets");
   const most = Math.max(...shards.map(({ rows }) => rows));
   return (
-    <Table label={t("shards")} frameClassName="max-h-[70vh]">
-      <thead>
-        <tr>
-          <Th>{t("table")}</Th>
-          <Th numeric>{t("rows")}</Th>
-          <Th>{t("share")}</Th>
-          <Th numeric>{t("size")}</Th>
-        </tr>
-      </thead>
-      <tbody>
-        {shards.map((shard) => (
-          <Tr key={shard.table}>
-            <Td className="whitespace-nowrap">
-              <span className="font-mono text-xs">{shard.table}</span>{" "}
-              {going.includes(shard) && <Badge tone="danger">{t("retention.goes")}</Badge>}
-            </Td>
-            <Td numeric>
-              <Count value={shard.rows} />
-            </Td>
-            <Td className="w-2/5">
-              <div
-                className="h-1.5 min-w-0.5 rounded-full bg-chart-1"
-                style={{ width: `${(shard.rows / most) * 100}%` }}
-              />
-            </Td>
-            <Td numeric className="text-muted">
-              <Bytes value={shard.bytes} />
-            </Td>
-          </Tr>
-        ))}
-      </tbody>
-    </Table>
+    <ListTable
+      label={t("shards")}
+      frameClassName="max-h-[70vh]"
+      headings={[t("table"), { numeric: t("rows") }, t("share"), { numeric: t("size") }]}
+    >
+      {shards.map((shard) => (
+        <Tr key={shard.table}>
+          <Td className="whitespace-nowrap">
+            <span className="font-mono text-xs">{shard.table}</span>{" "}
+            {going.includes(shard) && <Badge tone="danger">{t("retention.goes")}</Badge>}
+          </Td>
+          <Td numeric>
+            <Count value={shard.rows} />
+          </Td>
+          <Td className="w-2/5">
+            <div
+              className="h-1.5 min-w-0.5 rounded-full bg-chart-1"
+              style={{ width: `${(shard.rows / most) * 100}%` }}
+            />
+          </Td>
+          <Td numeric className="text-muted">
+            <Bytes value={shard.bytes} />
+          </Td>
+        </Tr>
+      ))}
+    </ListTable>
   );
 }
 
@@ -86,7 +81,7 @@ export function ShardsPanel({
               <ShardTable shards={shards} going={going} />
             ) : (
               <EmptyState icon={<Table2 />} title={t("noRows")}>
-                <UploadButton />
+                <UploadButton dataset={definition.name} />
               </EmptyState>
             )
           }

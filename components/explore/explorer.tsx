@@ -6,6 +6,7 @@ import Link from "next/link";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { useApi } from "@/components/api";
+import { exploreHref } from "@/components/hrefs";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -21,7 +22,6 @@ import { Results } from "./results";
 import { SavedViews } from "./saved-views";
 import { ScopeProvider } from "./scope";
 import { TimePicker } from "./time-picker";
-import { exploreHref } from "./href";
 
 const WATCH_MS = 5000;
 

@@ -7,6 +7,7 @@ import { useState, type ReactNode } from "react";
 import { api } from "@/components/api";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
 import { useErrorText } from "@/components/ui/notice";
 import { Popover } from "@/components/ui/popover";
@@ -34,13 +35,7 @@ export function JumpToMoment({ order, onFound }: { order: Order; onFound(offset:
   );
   return (
     <Popover trigger={trigger} label={t("title")} align="end" open={open} onOpenChange={setOpen} className="w-80">
-      <form
-        className="flex items-start gap-2"
-        onSubmit={(event) => {
-          event.preventDefault();
-          find.mutate();
-        }}
-      >
+      <Form className="flex-row items-start gap-2" onSubmit={() => find.mutate()}>
         <Field
           className="grow"
           label={t("label", { zone: outline.clock.zone })}
@@ -57,7 +52,7 @@ export function JumpToMoment({ order, onFound }: { order: Order; onFound(offset:
         <Button type="submit" variant="primary" className="mt-6" busy={find.isPending}>
           {t("go")}
         </Button>
-      </form>
+      </Form>
     </Popover>
   );
 }

@@ -4,6 +4,7 @@ import { Search, X } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useId, useLayoutEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
+import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
 import { useErrorText } from "@/components/ui/notice";
 import { checkFilter } from "@/lib/explore/filter/bind";
@@ -79,13 +80,7 @@ export function QueryBar(): ReactNode {
 
   return (
     <search className="min-w-0 grow basis-80">
-      <form
-        className="flex gap-2"
-        onSubmit={(event) => {
-          event.preventDefault();
-          submit();
-        }}
-      >
+      <Form className="flex-row gap-2" onSubmit={submit}>
         <div className="relative min-w-0 grow">
           <Input
             ref={input}
@@ -141,7 +136,7 @@ export function QueryBar(): ReactNode {
         <Button type="submit" variant="primary" className="h-9">
           {t("submit")}
         </Button>
-      </form>
+      </Form>
       {shown && (
         <p id={`${id}-mistake`} role="alert" className="mt-1 text-xs wrap-anywhere text-danger">
           {errorText(shown.error)}

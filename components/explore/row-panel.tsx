@@ -11,10 +11,11 @@ import { CopyButton } from "@/components/ui/copy-button";
 import { ErrorNotice } from "@/components/ui/notice";
 import { SkeletonRows } from "@/components/ui/skeleton";
 import type { Order, Row } from "@/lib/explore/types";
+import { NarrowButtons } from "./narrow-buttons";
 import { useScope } from "./scope";
 import { useColumns } from "./use-columns";
 import { heldAnswer } from "./use-counts";
-import { cellText, Empty, Highlighted, NarrowButtons, rowId } from "./value";
+import { cellText, Empty, Highlighted, rowId } from "./value";
 
 interface RowPanelProps {
   row: Row;

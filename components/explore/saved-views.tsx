@@ -5,13 +5,15 @@ import { useTranslations } from "next-intl";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { useApi, useApiMutation } from "@/components/api";
+import { exploreHref } from "@/components/hrefs";
+import { useWho } from "@/components/people/who";
 import { Button } from "@/components/ui/button";
+import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
 import { ErrorNotice } from "@/components/ui/notice";
 import { Popover } from "@/components/ui/popover";
 import { SkeletonRows } from "@/components/ui/skeleton";
 import { useScope } from "./scope";
-import { exploreHref } from "./href";
 
 export function SavedViews(): ReactNode {
   const t = useTranslations("explore.saved");
@@ -32,6 +34,7 @@ export function SavedViews(): ReactNode {
 function ViewList({ onChosen }: { onChosen(): void }): ReactNode {
   const t = useTranslations("explore.saved");
   const common = useTranslations("common");
+  const who = useWho();
   const { dataset } = useScope().selection;
   const [name, setName] = useState("");
   const views = useApi("GET /datasets/:dataset/views", { dataset });
@@ -46,13 +49,7 @@ function ViewList({ onChosen }: { onChosen(): void }): ReactNode {
 
   return (
     <div className="flex flex-col gap-2">
-      <form
-        className="flex gap-2"
-        onSubmit={(event) => {
-          event.preventDefault();
-          saveCurrent();
-        }}
-      >
+      <Form className="flex-row gap-2" onSubmit={saveCurrent}>
         <Input
           required
           maxLength={80}
@@ -64,7 +61,7 @@ function ViewList({ onChosen }: { onChosen(): void }): ReactNode {
         <Button type="submit" variant="primary" busy={save.isPending}>
           {common("save")}
         </Button>
-      </form>
+      </Form>
       <ErrorNotice error={save.error ?? remove.error ?? views.error} />
       {views.isPending && <SkeletonRows rows={2} />}
       {views.data?.views.length === 0 && <p className="px-1 text-xs text-muted">{t("none")}</p>}
@@ -79,7 +76,7 @@ function ViewList({ onChosen }: { onChosen(): void }): ReactNode {
             >
               <span className="block truncate font-medium">{view.name}</span>
               <span className="block truncate text-xs text-muted">
-                {[view.savedBy, new URLSearchParams(view.search).get("where")].filter(Boolean).join(" · ")}
+                {[who(view.savedBy), new URLSearchParams(view.search).get("where")].filter(Boolean).join(" · ")}
               </span>
             </Link>
             {view.mayChange && (

@@ -5,20 +5,11 @@ import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
-import { Field } from "@/components/ui/field";
-import { Input } from "@/components/ui/input";
 import { Popover } from "@/components/ui/popover";
-import { readDays, readPeriod, sqlMicros } from "@/lib/explore/period";
-import { Calendar } from "./calendar";
+import { type RangeChoice, RangeForm } from "./range-form";
 import { useScope } from "./scope";
-import { fromTheTop, presets, useUrlState, type Preset } from "./url-state";
+import { fromTheTop, presets, useUrlState } from "./url-state";
 import { rangeText } from "./value";
-
-interface Choice {
-  range?: Preset;
-  from?: string;
-  to?: string;
-}
 
 export function TimePicker(): ReactNode {
   const t = useTranslations("explore.time");
@@ -34,7 +25,7 @@ export function TimePicker(): ReactNode {
     return rangeText(from, to);
   }
 
-  function choose(choice: Choice): void {
+  function choose(choice: RangeChoice): void {
     void setUrl({ range: null, from: null, to: null, ...choice, ...fromTheTop });
     setOpen(false);
   }
@@ -67,64 +58,5 @@ export function TimePicker(): ReactNode {
         <RangeForm initial={isOpening ? { from: outline.opening?.from ?? "", to } : { from, to }} onApply={choose} />
       </div>
     </Popover>
-  );
-}
-
-interface RangeFormProps {
-  initial: { from: string; to: string };
-  onApply(choice: Choice): void;
-}
-
-function RangeForm({ initial, onApply }: RangeFormProps): ReactNode {
-  const t = useTranslations("explore.time");
-  const { clock, lastDay } = useScope().outline;
-  const [draft, setDraft] = useState(initial);
-  const [tried, setTried] = useState(false);
-  /** The first of the calendar's two clicks. */
-  const [anchor, setAnchor] = useState<string>();
-
-  const [from, to] = [readPeriod(draft.from, clock), readPeriod(draft.to, clock)];
-  const isBackwards = from && to && from.start >= to.end;
-  const errors = {
-    from: draft.from && !from && t("unreadable"),
-    to: (draft.to && !to && t("unreadable")) || (isBackwards && t("backwards")),
-  };
-  const [firstDays, lastDays] = [readDays(draft.from, clock), readDays(draft.to, clock)];
-  const first = firstDays && sqlMicros(firstDays.start).slice(0, 10);
-  const last = lastDays && sqlMicros(lastDays.end - 1n).slice(0, 10);
-
-  function pick(day: string): void {
-    const [earlier = day, later = day] = [anchor ?? day, day].sort();
-    setDraft({ from: earlier, to: later });
-    setAnchor(anchor ? undefined : day);
-  }
-
-  return (
-    <form
-      className="flex w-76 max-w-full flex-col gap-2 p-3"
-      onSubmit={(event) => {
-        event.preventDefault();
-        setTried(true);
-        if (!errors.from && !errors.to) onApply(from || to ? draft : { range: "all" });
-      }}
-    >
-      <Calendar first={first} last={last} opensOn={last ?? lastDay ?? first ?? "2000-01-01"} onPick={pick} />
-      {(["from", "to"] as const).map((end) => (
-        <Field key={end} label={t(end)} error={tried && errors[end]}>
-          <Input
-            className="font-mono text-xs"
-            placeholder={t(`${end}Placeholder`)}
-            value={draft[end]}
-            onChange={(event) => setDraft({ ...draft, [end]: event.target.value })}
-          />
-        </Field>
-      ))}
-      <div className="flex items-center justify-between gap-2 pt-1">
-        <span className="text-xs text-muted">{t("zone", { zone: clock.zone })}</span>
-        <Button type="submit" variant="primary">
-          {t("apply")}
-        </Button>
-      </div>
-    </form>
   );
 }

@@ -9,7 +9,7 @@ import { cn } from "@/components/ui/cn";
 import { CopyButton } from "@/components/ui/copy-button";
 import { floatingPanel } from "@/components/ui/popover";
 import type { Cell } from "@/lib/explore/types";
-import { useNarrowings } from "./value";
+import { useNarrowings } from "./narrow-buttons";
 
 const item = "max-w-80 justify-start font-normal text-ink";
 

@@ -6,7 +6,7 @@ import { type ReactNode, useId } from "react";
 import { useApi } from "@/components/api";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
-import { Input, Select, Textarea } from "@/components/ui/input";
+import { Input, Select, Suggestions, Textarea } from "@/components/ui/input";
 import { type LookupDraft, numberSettings, type OriginField, originFields } from "./drafts";
 
 const EXAMPLE_URLS = {
@@ -20,16 +20,6 @@ const row = "grid gap-3 sm:grid-cols-2 lg:grid-cols-4";
 interface Props {
   lookup: LookupDraft;
   onChange(change: Partial<LookupDraft>): void;
-}
-
-export function Suggestions({ id, values }: { id: string; values: string[] }): ReactNode {
-  return (
-    <datalist id={id}>
-      {[...new Set(values)].map((value) => (
-        <option key={value}>{value}</option>
-      ))}
-    </datalist>
-  );
 }
 
 function HttpFields({ lookup: { origin }, onChange }: Props): ReactNode {

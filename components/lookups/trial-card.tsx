@@ -12,44 +12,39 @@ import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
 import { Field } from "@/components/ui/field";
 import { Textarea } from "@/components/ui/input";
+import { ListTable } from "@/components/ui/list-table";
 import { ErrorNotice } from "@/components/ui/notice";
-import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { Td, Tr } from "@/components/ui/table";
 import type { Definition } from "@/lib/datasets/definition";
 import type { Trial } from "@/lib/lookups/trial";
 
 function TrialTable({ trial: { columns, records } }: { trial: Trial }): ReactNode {
   const t = useTranslations("lookups.trial");
   return (
-    <Table label={t("result")} frameClassName="max-h-96 rounded-md border">
-      <thead>
-        <tr>
-          <Th>{t("outcome")}</Th>
-          {columns.map(({ name, filled }) => (
-            <Th key={name}>{filled ? t("filled", { name }) : name}</Th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {records.map((record) => (
-          <Tr key={record.row}>
-            <Td className="w-64">
-              {"values" in record ? <Badge tone="ok">{t("kept")}</Badge> : <Reason reject={record} />}
-            </Td>
-            {"values" in record ? (
-              columns.map(({ name, filled }, index) => (
-                <Td key={name} className={cn("font-mono text-xs", filled && "bg-accent-soft/50")}>
-                  {String(record.values[index] ?? "–")}
-                </Td>
-              ))
-            ) : (
-              <Td colSpan={columns.length} className="text-muted">
-                <RecordText text={record.text} />
+    <ListTable
+      label={t("result")}
+      frameClassName="max-h-96 rounded-md border"
+      headings={[t("outcome"), ...columns.map(({ name, filled }) => (filled ? t("filled", { name }) : name))]}
+    >
+      {records.map((record) => (
+        <Tr key={record.row}>
+          <Td className="w-64">
+            {"values" in record ? <Badge tone="ok">{t("kept")}</Badge> : <Reason reject={record} />}
+          </Td>
+          {"values" in record ? (
+            columns.map(({ name, filled }, index) => (
+              <Td key={name} className={cn("font-mono text-xs", filled && "bg-accent-soft/50")}>
+                {String(record.values[index] ?? "–")}
               </Td>
-            )}
-          </Tr>
-        ))}
-      </tbody>
-    </Table>
+            ))
+          ) : (
+            <Td colSpan={columns.length} className="text-muted">
+              <RecordText text={record.text} />
+            </Td>
+          )}
+        </Tr>
+      ))}
+    </ListTable>
   );
 }
 

@@ -6,6 +6,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { AfterImportUndoWarning } from "@/components/after-import/notices";
 import { useApiMutation } from "@/components/api";
+import { exploreHref } from "@/components/hrefs";
 import { useHasRole } from "@/components/shell/caller";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
@@ -65,7 +66,7 @@ export function ImportActions({ view }: { view: ImportView }): ReactNode {
       )}
       {state === "done" && (
         <Button asChild variant="primary">
-          <Link href={`/explore?${new URLSearchParams({ dataset, import: String(id) })}`}>
+          <Link href={exploreHref(dataset, `import=${id}`)}>
             <Search />
             {t("story.explore")}
           </Link>

@@ -9,16 +9,13 @@ import type { ReactNode } from "react";
 import { AfterImportHolds } from "@/components/after-import/notices";
 import { useApi } from "@/components/api";
 import { Button } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Loaded } from "@/components/ui/loaded";
 import { PageHeader } from "@/components/ui/page-header";
-import { Pagination } from "@/components/ui/pagination";
-import { Table } from "@/components/ui/table";
+import { PagedCard } from "@/components/ui/paged-card";
 import { Tabs } from "@/components/ui/tabs";
 import { jobStates } from "@/lib/jobs/job";
 import { FilterSelect } from "./filter-select";
-import { ImportHeadings, ImportRow } from "./import-row";
+import { ImportRow, useImportHeadings } from "./import-row";
 import { UploadButton } from "./upload-button";
 import { refreshMs } from "./work";
 
@@ -33,6 +30,7 @@ const parameters = {
 
 export function ImportBoard(): ReactNode {
   const t = useTranslations("monitor");
+  const headings = useImportHeadings();
   const [{ state, dataset, source, page }, set] = useQueryStates(parameters, { history: "push" });
   const board = useApi(
     "GET /monitor/imports",
@@ -48,7 +46,7 @@ export function ImportBoard(): ReactNode {
       refetchInterval: ({ state: { data } }) => refreshMs(Boolean(data?.byState.running || data?.byState.queued)),
     },
   );
-  const { byState, datasets = [], sources = [], total = 0, setup } = board.data ?? {};
+  const { byState, datasets = [], sources = [], setup } = board.data ?? {};
   const countOf = (tab: (typeof tabs)[number]): number | undefined =>
     byState && (tab === "all" ? Object.values(byState).reduce((sum, count) => sum + count, 0) : (byState[tab] ?? 0));
 
@@ -99,33 +97,14 @@ export function ImportBoard(): ReactNode {
         onChange={(next) => set({ state: next, page: 1 })}
         tabs={tabs.map((value) => ({ value, label: t(`states.${value}`), count: countOf(value) }))}
       >
-        <Card
-          flush
-          footer={
-            total > 0 && (
-              <Pagination page={page} size={size} total={total} onPageChange={(next) => set({ page: next })} />
-            )
-          }
-        >
-          <Loaded query={board}>
-            {({ imports }) =>
-              imports.length === 0 ? (
-                empty
-              ) : (
-                <Table label={t("board.title")}>
-                  <thead>
-                    <ImportHeadings />
-                  </thead>
-                  <tbody>
-                    {imports.map((view) => (
-                      <ImportRow key={view.id} view={view} />
-                    ))}
-                  </tbody>
-                </Table>
-              )
-            }
-          </Loaded>
-        </Card>
+        <PagedCard
+          label={t("board.title")}
+          headings={headings}
+          query={board}
+          paging={{ page, size, onPageChange: (next) => set({ page: next }) }}
+          empty={empty}
+          rows={({ imports }) => imports.map((view) => <ImportRow key={view.id} view={view} />)}
+        />
       </Tabs>
       {setup && (
         <p className="text-xs text-muted">

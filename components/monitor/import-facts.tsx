@@ -3,12 +3,14 @@
 import { useTranslations } from "next-intl";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { datasetHref } from "@/components/hrefs";
+import { useWho } from "@/components/people/who";
 import { Card } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Bytes, Duration, Time } from "@/components/ui/format";
 import type { ImportStory } from "@/lib/monitor/imports";
+import { importLink } from "./import-link";
 import { SetupFacts } from "./setup-facts";
-import { importLink } from "./wait-text";
 import { tookMs } from "./work";
 
 function ImportLinks({ label, ids }: { label: string; ids: Array<number | null | undefined> }): ReactNode {
@@ -18,13 +20,14 @@ function ImportLinks({ label, ids }: { label: string; ids: Array<number | null |
 
 export function ImportFacts({ story }: { story: ImportStory }): ReactNode {
   const t = useTranslations("monitor");
+  const who = useWho();
   const { dataset, source, worker } = story;
   const took = tookMs(story);
   return (
     <Card title={t("story.facts")}>
       <Facts>
         <Fact label={t("dataset")}>
-          <Link href={`/datasets/${encodeURIComponent(dataset)}`} className="link">
+          <Link href={datasetHref(dataset)} className="link">
             {dataset}
           </Link>
         </Fact>
@@ -35,7 +38,7 @@ export function ImportFacts({ story }: { story: ImportStory }): ReactNode {
             </Link>
           </Fact>
         )}
-        <Fact label={t("story.startedBy")}>{story.startedBy}</Fact>
+        <Fact label={t("story.startedBy")}>{who(story.startedBy)}</Fact>
         <Fact label={t("columns.started")}>
           <Time value={story.createdAt} />
         </Fact>

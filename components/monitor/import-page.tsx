@@ -14,11 +14,12 @@ import { throughput } from "@/lib/monitor/throughput";
 import { ThroughputChart } from "./charts";
 import { ImportActions } from "./import-actions";
 import { ImportFacts } from "./import-facts";
+import { importLink } from "./import-link";
 import { ImportMonths } from "./import-months";
 import { ImportMeter, ImportSum } from "./import-sum";
 import { ImportTimeline } from "./import-timeline";
 import { StateBadge } from "./state-badge";
-import { importLink, WaitText } from "./wait-text";
+import { WaitText } from "./wait-text";
 import { paceOf, refreshMs } from "./work";
 
 function Notices({ story }: { story: ImportStory }): ReactNode {

@@ -3,30 +3,24 @@
 import { useTranslations } from "next-intl";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { useWho } from "@/components/people/who";
 import { Bytes, Count, Duration, Time, useFormat } from "@/components/ui/format";
-import { Td, Th, Tr } from "@/components/ui/table";
+import type { Heading } from "@/components/ui/list-table";
+import { Td, Tr } from "@/components/ui/table";
 import type { WatchedImport } from "@/lib/monitor/imports";
 import { StateBadge } from "./state-badge";
 import { paceOf, tookMs } from "./work";
 import { WorkStatus } from "./work-status";
 
-export function ImportHeadings(): ReactNode {
+export function useImportHeadings(): Heading[] {
   const t = useTranslations("monitor.columns");
-  return (
-    <tr>
-      <Th>{t("file")}</Th>
-      <Th>{t("state")}</Th>
-      <Th numeric>{t("rows")}</Th>
-      <Th numeric>{t("rejected")}</Th>
-      <Th numeric>{t("pace")}</Th>
-      <Th numeric>{t("time")}</Th>
-      <Th>{t("started")}</Th>
-    </tr>
-  );
+  const figures = ["rows", "rejected", "pace", "time"].map((name) => ({ numeric: t(name) }));
+  return [t("file"), t("state"), ...figures, t("started")];
 }
 
 export function ImportRow({ view }: { view: WatchedImport }): ReactNode {
   const t = useTranslations("monitor");
+  const who = useWho();
   const format = useFormat();
   const { id, file, dataset, bytes, state, counts, progress } = view;
   const running = state === "running";
@@ -70,7 +64,7 @@ export function ImportRow({ view }: { view: WatchedImport }): ReactNode {
       </Td>
       <Td className="max-w-40">
         <Time relative value={view.createdAt} />
-        <span className="block truncate text-xs text-muted">{view.source ?? view.startedBy}</span>
+        <span className="block truncate text-xs text-muted">{view.source ?? who(view.startedBy)}</span>
       </Td>
     </Tr>
   );

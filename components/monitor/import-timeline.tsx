@@ -2,6 +2,7 @@
 
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { useWho } from "@/components/people/who";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
 import { Duration, Time } from "@/components/ui/format";
@@ -19,6 +20,7 @@ const endDots: Record<string, string> = { done: "bg-ok", failed: "bg-danger" };
 
 export function ImportTimeline({ story }: { story: ImportStory }): ReactNode {
   const t = useTranslations("monitor");
+  const who = useWho();
   const { createdAt, finishedAt, progress, state, undone } = story;
   const steps: Step[] = [
     { name: t("states.queued"), at: Date.parse(createdAt) },
@@ -29,7 +31,7 @@ export function ImportTimeline({ story }: { story: ImportStory }): ReactNode {
     steps.push({ name: t(`states.${end}`), at: Date.parse(finishedAt), dot: endDots[end] ?? "bg-chart-6" });
   }
   if (undone)
-    steps.push({ name: t("story.undoneBy", { who: undone.by }), at: Date.parse(undone.at), dot: "bg-chart-6" });
+    steps.push({ name: t("story.undoneBy", { who: who(undone.by) }), at: Date.parse(undone.at), dot: "bg-chart-6" });
   return (
     <Card title={t("story.timeline")}>
       <ol>

@@ -6,14 +6,13 @@ import { useTranslations } from "next-intl";
 import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { useApi } from "@/components/api";
-import { Card } from "@/components/ui/card";
+import { useWho } from "@/components/people/who";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Duration, Time } from "@/components/ui/format";
-import { Loaded } from "@/components/ui/loaded";
 import { NoticeText } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
-import { Pagination } from "@/components/ui/pagination";
-import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { PagedCard } from "@/components/ui/paged-card";
+import { Td, Tr } from "@/components/ui/table";
 import { isFinished } from "@/lib/jobs/job";
 import type { WatchedJob } from "@/lib/monitor/jobs";
 import { FilterSelect } from "./filter-select";
@@ -28,6 +27,7 @@ const parameters = { state: parseAsStringLiteral(states), dataset: parseAsString
 
 function JobRow({ job }: { job: WatchedJob }): ReactNode {
   const kindName = useKindName();
+  const who = useWho();
   const took = tookMs(job);
   return (
     <Tr>
@@ -52,7 +52,7 @@ function JobRow({ job }: { job: WatchedJob }): ReactNode {
       </Td>
       <Td className="max-w-40">
         <Time relative value={job.createdAt} />
-        <span className="block truncate text-xs text-muted">{job.startedBy}</span>
+        <span className="block truncate text-xs text-muted">{who(job.startedBy)}</span>
       </Td>
       <Td numeric>
         <JobButtons job={job} />
@@ -74,7 +74,7 @@ export function JobBoard(): ReactNode {
       refetchInterval: ({ state: { data } }) => refreshMs(!data?.jobs.every(isFinished)),
     },
   );
-  const total = board.data?.total ?? 0;
+
   const filters = (
     <>
       <FilterSelect
@@ -102,37 +102,20 @@ export function JobBoard(): ReactNode {
         back={{ href: "/imports", label: t("board.title") }}
         actions={filters}
       />
-      <Card
-        flush
-        footer={
-          total > 0 && <Pagination page={page} size={size} total={total} onPageChange={(next) => set({ page: next })} />
-        }
-      >
-        <Loaded query={board}>
-          {({ jobs }) =>
-            jobs.length === 0 ? (
-              <EmptyState icon={<ListChecks />} title={t("jobs.empty")} />
-            ) : (
-              <Table label={t("jobs.title")}>
-                <thead>
-                  <tr>
-                    <Th>{t("jobs.work")}</Th>
-                    <Th>{t("columns.state")}</Th>
-                    <Th numeric>{t("columns.time")}</Th>
-                    <Th>{t("columns.started")}</Th>
-                    <Th numeric>{common("actions")}</Th>
-                  </tr>
-                </thead>
-                <tbody>
-                  {jobs.map((job) => (
-                    <JobRow key={job.id} job={job} />
-                  ))}
-                </tbody>
-              </Table>
-            )
-          }
-        </Loaded>
-      </Card>
+      <PagedCard
+        label={t("jobs.title")}
+        headings={[
+          t("jobs.work"),
+          t("columns.state"),
+          { numeric: t("columns.time") },
+          t("columns.started"),
+          { numeric: common("actions") },
+        ]}
+        query={board}
+        paging={{ page, size, onPageChange: (next) => set({ page: next }) }}
+        empty={<EmptyState icon={<ListChecks />} title={t("jobs.empty")} />}
+        rows={({ jobs }) => jobs.map((job) => <JobRow key={job.id} job={job} />)}
+      />
     </>
   );
 }

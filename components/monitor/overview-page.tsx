@@ -6,6 +6,7 @@ import Link from "next/link";
 import { type ReactNode, useEffect } from "react";
 import { AfterImportHolds } from "@/components/after-import/notices";
 import { useApi } from "@/components/api";
+import { exploreHref } from "@/components/hrefs";
 import { Card } from "@/components/ui/card";
 import { Stat } from "@/components/ui/facts";
 import { Count, useZone } from "@/components/ui/format";
@@ -35,7 +36,7 @@ function Largest({ datasets }: { datasets: DatasetSummary[] }): ReactNode {
           .map(({ name, rows }) => (
             <li key={name} className="flex justify-between gap-4 px-4 py-2">
               <Link
-                href={`/explore?${new URLSearchParams({ dataset: name })}`}
+                href={exploreHref(name)}
                 prefetch={false}
                 className="truncate font-medium text-accent hover:underline"
               >

@@ -7,12 +7,13 @@ import type { ReactNode } from "react";
 import { useHasRole } from "@/components/shell/caller";
 import { Button } from "@/components/ui/button";
 
-export function UploadButton(): ReactNode {
+/** With a `dataset`, the files go there unless the reader chooses another. */
+export function UploadButton({ dataset }: { dataset?: string }): ReactNode {
   const t = useTranslations("monitor");
   return (
     useHasRole("operator") && (
       <Button asChild variant="primary">
-        <Link href="/upload">
+        <Link href={dataset ? `/upload?${new URLSearchParams({ dataset })}` : "/upload"}>
           <Upload />
           {t("upload")}
         </Link>

@@ -1,20 +1,11 @@
 "use client";
 
 import { useTranslations } from "next-intl";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useErrorText } from "@/components/ui/notice";
 import type { Work } from "@/lib/monitor/overview";
+import { importLink } from "./import-link";
 import { useKindName } from "./work";
-
-/** A tag for `t.rich` that links its words to an import. */
-export function importLink(id: number): (words: ReactNode) => ReactNode {
-  return (words) => (
-    <Link href={`/imports/${id}`} prefetch={false} className="link">
-      {words}
-    </Link>
-  );
-}
 
 export function WaitText({ work: { wait, heldUpBy } }: { work: Work }): ReactNode {
   const t = useTranslations("monitor.waits");

@@ -6,7 +6,8 @@ import { useFormat } from "@/components/ui/format";
 import { useErrorText } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
 import type { Work } from "@/lib/monitor/overview";
-import { importLink, WaitText } from "./wait-text";
+import { importLink } from "./import-link";
+import { WaitText } from "./wait-text";
 import { isImport, shareDone } from "./work";
 
 /** One line on where a piece of work stands: its progress, what it waits for, or what went wrong. */

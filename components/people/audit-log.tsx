@@ -6,13 +6,12 @@ import { useTranslations } from "next-intl";
 import { parseAsInteger, parseAsString, useQueryStates } from "nuqs";
 import { useDeferredValue, type ReactNode } from "react";
 import { useApi } from "@/components/api";
-import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Time } from "@/components/ui/format";
 import { Input, Select } from "@/components/ui/input";
-import { Loaded } from "@/components/ui/loaded";
-import { Pagination } from "@/components/ui/pagination";
-import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { PagedCard } from "@/components/ui/paged-card";
+import { Td, Tr } from "@/components/ui/table";
+import { useWho } from "./who";
 
 const size = 50;
 const parameters = {
@@ -30,6 +29,7 @@ function describe(details: unknown): string {
 
 export function AuditLog(): ReactNode {
   const t = useTranslations("people.audit");
+  const who = useWho();
   const [filter, setFilter] = useQueryStates(parameters);
   const log = useApi("GET /audit", { ...useDeferredValue(filter), size }, { placeholderData: keepPreviousData });
   const actionName = (action: string): string => (t.has(`actions.${action}`) ? t(`actions.${action}`) : action);
@@ -57,51 +57,34 @@ export function AuditLog(): ReactNode {
       </Select>
     </>
   );
-  const pagination = log.data && (
-    <Pagination page={filter.page} size={size} total={log.data.total} onPageChange={(page) => setFilter({ page })} />
-  );
+
   return (
-    <Card flush title={t("title")} description={t("description")} actions={filters} footer={pagination}>
-      <Loaded query={log}>
-        {({ entries }) =>
-          entries.length === 0 ? (
-            <EmptyState icon={<ScrollText />} title={t("empty")} />
-          ) : (
-            <Table label={t("title")}>
-              <thead>
-                <tr>
-                  <Th>{t("when")}</Th>
-                  <Th>{t("who")}</Th>
-                  <Th>{t("action")}</Th>
-                  <Th>{t("subject")}</Th>
-                  <Th>{t("details")}</Th>
-                </tr>
-              </thead>
-              <tbody>
-                {entries.map((entry) => (
-                  <Tr key={entry.id} className="align-baseline">
-                    <Td className="text-muted">
-                      <Time value={entry.at} />
-                    </Td>
-                    <Td className="whitespace-nowrap">{entry.who}</Td>
-                    <Td className="font-medium whitespace-nowrap">{actionName(entry.action)}</Td>
-                    <Td className="min-w-40 wrap-anywhere">{entry.subject}</Td>
-                    <Td className="max-w-lg min-w-64 font-mono text-xs wrap-anywhere text-muted">
-                      {entry.details !== undefined && (
-                        <details className="group">
-                          <summary className="line-clamp-1 group-open:line-clamp-none">
-                            {describe(entry.details)}
-                          </summary>
-                        </details>
-                      )}
-                    </Td>
-                  </Tr>
-                ))}
-              </tbody>
-            </Table>
-          )
-        }
-      </Loaded>
-    </Card>
+    <PagedCard
+      header={{ title: t("title"), description: t("description"), actions: filters }}
+      label={t("title")}
+      headings={[t("when"), t("who"), t("action"), t("subject"), t("details")]}
+      query={log}
+      paging={{ page: filter.page, size, onPageChange: (page) => setFilter({ page }) }}
+      empty={<EmptyState icon={<ScrollText />} title={t("empty")} />}
+      rows={({ entries }) =>
+        entries.map((entry) => (
+          <Tr key={entry.id} className="align-baseline">
+            <Td className="text-muted">
+              <Time value={entry.at} />
+            </Td>
+            <Td className="whitespace-nowrap">{who(entry.who)}</Td>
+            <Td className="font-medium whitespace-nowrap">{actionName(entry.action)}</Td>
+            <Td className="min-w-40 wrap-anywhere">{entry.subject}</Td>
+            <Td className="max-w-lg min-w-64 font-mono text-xs wrap-anywhere text-muted">
+              {entry.details !== undefined && (
+                <details className="group">
+                  <summary className="line-clamp-1 group-open:line-clamp-none">{describe(entry.details)}</summary>
+                </details>
+              )}
+            </Td>
+          </Tr>
+        ))
+      }
+    />
   );
 }

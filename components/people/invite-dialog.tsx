@@ -5,11 +5,10 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useApiMutation } from "@/components/api";
 import { Button } from "@/components/ui/button";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Dialog, DialogSubmit } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
-import { ErrorNotice } from "@/components/ui/notice";
 import type { Role } from "@/lib/api/use-case";
 import { RoleField } from "./role-field";
 import { ShownLink } from "./shown-once";
@@ -38,12 +37,7 @@ export function InviteDialog(): ReactNode {
             <Input required name="email" type="email" autoComplete="off" />
           </Field>
           <RoleField />
-          <ErrorNotice error={invite.error} />
-          <DialogActions>
-            <Button type="submit" variant="primary" busy={invite.isPending}>
-              {t("invite.submit")}
-            </Button>
-          </DialogActions>
+          <DialogSubmit mutation={invite} label={t("invite.submit")} />
         </Form>
       )}
     </Dialog>

@@ -3,12 +3,10 @@
 import { useMutation } from "@tanstack/react-query";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { Button } from "@/components/ui/button";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Dialog, DialogSubmit } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
-import { ErrorNotice } from "@/components/ui/notice";
 import { useToast } from "@/components/ui/toast";
 import { NewPasswordField } from "./new-password-field";
 import { postAuth } from "./post-auth";
@@ -30,12 +28,7 @@ export function PasswordDialog({ onClose }: { onClose(): void }): ReactNode {
           <Input required name="currentPassword" type="password" autoComplete="current-password" />
         </Field>
         <NewPasswordField />
-        <ErrorNotice error={change.error} />
-        <DialogActions>
-          <Button type="submit" variant="primary" busy={change.isPending}>
-            {t("changePassword.title")}
-          </Button>
-        </DialogActions>
+        <DialogSubmit mutation={change} label={t("changePassword.title")} />
       </Form>
     </Dialog>
   );

@@ -12,9 +12,10 @@ import { Confirm } from "@/components/ui/confirm";
 import { Dialog } from "@/components/ui/dialog";
 import { Time } from "@/components/ui/format";
 import { Select } from "@/components/ui/input";
+import { ListTable } from "@/components/ui/list-table";
 import { Loaded } from "@/components/ui/loaded";
 import { Menu, MenuItem } from "@/components/ui/menu";
-import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { Td, Tr } from "@/components/ui/table";
 import { useToast } from "@/components/ui/toast";
 import type { Role } from "@/lib/api/use-case";
 import type { Person } from "@/lib/auth/people";
@@ -32,23 +33,21 @@ export function PeopleList(): ReactNode {
     <Card flush title={t("list.title")} description={t("list.description")} actions={<InviteDialog />}>
       <Loaded query={people}>
         {({ people: everyone }) => (
-          <Table label={t("list.title")}>
-            <thead>
-              <tr>
-                <Th>{t("name")}</Th>
-                <Th>{t("email")}</Th>
-                <Th>{t("role")}</Th>
-                <Th>{t("list.state")}</Th>
-                <Th>{t("list.signedIn")}</Th>
-                <Th numeric>{common("actions")}</Th>
-              </tr>
-            </thead>
-            <tbody>
-              {everyone.map((person) => (
-                <PersonRow key={person.email} person={person} />
-              ))}
-            </tbody>
-          </Table>
+          <ListTable
+            label={t("list.title")}
+            headings={[
+              t("name"),
+              t("email"),
+              t("role"),
+              t("list.state"),
+              t("list.signedIn"),
+              { numeric: common("actions") },
+            ]}
+          >
+            {everyone.map((person) => (
+              <PersonRow key={person.email} person={person} />
+            ))}
+          </ListTable>
         )}
       </Loaded>
     </Card>

@@ -5,11 +5,10 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useApiMutation } from "@/components/api";
 import { Button } from "@/components/ui/button";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Dialog, DialogSubmit } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Input, Select } from "@/components/ui/input";
-import { ErrorNotice } from "@/components/ui/notice";
 import type { Role } from "@/lib/api/use-case";
 import { RoleField } from "./role-field";
 import { ShownOnce } from "./shown-once";
@@ -47,12 +46,7 @@ export function TokenDialog(): ReactNode {
               <option value="never">{t("noExpiry")}</option>
             </Select>
           </Field>
-          <ErrorNotice error={create.error} />
-          <DialogActions>
-            <Button type="submit" variant="primary" busy={create.isPending}>
-              {t("create")}
-            </Button>
-          </DialogActions>
+          <DialogSubmit mutation={create} label={t("create")} />
         </Form>
       )}
     </Dialog>

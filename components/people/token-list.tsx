@@ -10,10 +10,12 @@ import { Card } from "@/components/ui/card";
 import { Confirm } from "@/components/ui/confirm";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Time } from "@/components/ui/format";
+import { ListTable } from "@/components/ui/list-table";
 import { Loaded } from "@/components/ui/loaded";
-import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { Td, Tr } from "@/components/ui/table";
 import type { TokenView } from "@/lib/auth/tokens";
 import { TokenDialog } from "./token-dialog";
+import { useWho } from "./who";
 
 export function TokenList(): ReactNode {
   const t = useTranslations("people.tokens");
@@ -26,23 +28,21 @@ export function TokenList(): ReactNode {
           all.length === 0 ? (
             <EmptyState icon={<KeyRound />} title={t("empty")} description={t("emptyHint")} />
           ) : (
-            <Table label={t("title")}>
-              <thead>
-                <tr>
-                  <Th>{t("name")}</Th>
-                  <Th>{any("people.role")}</Th>
-                  <Th>{t("created")}</Th>
-                  <Th>{t("used")}</Th>
-                  <Th>{t("expires")}</Th>
-                  <Th numeric>{any("common.actions")}</Th>
-                </tr>
-              </thead>
-              <tbody>
-                {all.map((token) => (
-                  <TokenRow key={token.id} token={token} />
-                ))}
-              </tbody>
-            </Table>
+            <ListTable
+              label={t("title")}
+              headings={[
+                t("name"),
+                any("people.role"),
+                t("created"),
+                t("used"),
+                t("expires"),
+                { numeric: any("common.actions") },
+              ]}
+            >
+              {all.map((token) => (
+                <TokenRow key={token.id} token={token} />
+              ))}
+            </ListTable>
           )
         }
       </Loaded>
@@ -54,6 +54,7 @@ function TokenRow({ token }: { token: TokenView }): ReactNode {
   const { id, name, role, createdAt, creator, usedAt, expiresAt, expired } = token;
   const t = useTranslations("people.tokens");
   const common = useTranslations("common");
+  const who = useWho();
   const revoke = useApiMutation("DELETE /tokens/:id");
   const expiry = expiresAt ? <Time relative value={expiresAt} /> : t("noExpiry");
   return (
@@ -61,7 +62,7 @@ function TokenRow({ token }: { token: TokenView }): ReactNode {
       <Td className="font-medium">{name}</Td>
       <Td>{common(`roles.${role}`)}</Td>
       <Td className="text-muted">
-        <Time relative value={createdAt} /> · {creator}
+        <Time relative value={createdAt} /> · {who(creator)}
       </Td>
       <Td className="text-muted">{usedAt ? <Time relative value={usedAt} /> : common("never")}</Td>
       <Td className="text-muted">{expired ? <Badge tone="warn">{t("expired")}</Badge> : expiry}</Td>

@@ -5,7 +5,8 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Count, Time } from "@/components/ui/format";
-import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { ListTable } from "@/components/ui/list-table";
+import { Td, Tr } from "@/components/ui/table";
 import type { Reject } from "@/lib/conversion/types";
 import { reasonText } from "@/lib/reading/reasons";
 import type { ListedReject } from "@/lib/rejects/list";
@@ -47,38 +48,31 @@ export function RejectTable({
 }): ReactNode {
   const t = useTranslations("rejects");
   return (
-    <Table label={t("title")}>
-      <thead>
-        <tr>
-          {withImport && <Th>{t("import")}</Th>}
-          <Th numeric>{t("row")}</Th>
-          <Th>{t("reason")}</Th>
-          <Th>{t("record")}</Th>
-        </tr>
-      </thead>
-      <tbody>
-        {rejects.map((reject) => (
-          <Tr key={`${reject.import} ${reject.row}`} className="align-top">
-            {withImport && (
-              <Td className="max-w-48">
-                <Link href={`/imports/${reject.import}`} prefetch={false} className="link block truncate">
-                  {reject.file}
-                </Link>
-                <Time value={reject.importedAt!} className="text-xs whitespace-nowrap text-muted" />
-              </Td>
-            )}
-            <Td numeric>
-              <Count value={reject.row} />
+    <ListTable
+      label={t("title")}
+      headings={[...(withImport ? [t("import")] : []), { numeric: t("row") }, t("reason"), t("record")]}
+    >
+      {rejects.map((reject) => (
+        <Tr key={`${reject.import} ${reject.row}`} className="align-top">
+          {withImport && (
+            <Td className="max-w-48">
+              <Link href={`/imports/${reject.import}`} prefetch={false} className="link block truncate">
+                {reject.file}
+              </Link>
+              <Time value={reject.importedAt!} className="text-xs whitespace-nowrap text-muted" />
             </Td>
-            <Td className="min-w-44">
-              <Reason reject={reject} />
-            </Td>
-            <Td className="w-3/5 min-w-64">
-              <RecordText text={reject.text} />
-            </Td>
-          </Tr>
-        ))}
-      </tbody>
-    </Table>
+          )}
+          <Td numeric>
+            <Count value={reject.row} />
+          </Td>
+          <Td className="min-w-44">
+            <Reason reject={reject} />
+          </Td>
+          <Td className="w-3/5 min-w-64">
+            <RecordText text={reject.text} />
+          </Td>
+        </Tr>
+      ))}
+    </ListTable>
   );
 }

@@ -2,7 +2,6 @@
 
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { NuqsAdapter } from "nuqs/adapters/next/app";
-import { Tooltip } from "radix-ui";
 import { useState, type ReactNode } from "react";
 import { ToastProvider } from "@/components/ui/toast";
 import { isMillraceError } from "@/lib/errors";
@@ -22,9 +21,7 @@ export function Providers({ children }: { children: ReactNode }): ReactNode {
   return (
     <QueryClientProvider client={queryClient}>
       <NuqsAdapter>
-        <Tooltip.Provider delayDuration={300}>
-          <ToastProvider>{children}</ToastProvider>
-        </Tooltip.Provider>
+        <ToastProvider>{children}</ToastProvider>
       </NuqsAdapter>
     </QueryClientProvider>
   );

@@ -3,15 +3,17 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { Inbox } from "lucide-react";
 import { useTranslations } from "next-intl";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useApi } from "@/components/api";
+import { importLink } from "@/components/monitor/import-link";
 import { Badge } from "@/components/ui/badge";
+import { EmptyState } from "@/components/ui/empty-state";
 import { Bytes, Time, useFormat } from "@/components/ui/format";
 import { NoticeText } from "@/components/ui/notice";
+import { PagedCard } from "@/components/ui/paged-card";
+import type { Paging } from "@/components/ui/pagination";
 import { Td, Tr } from "@/components/ui/table";
 import type { InboxFileView, SourceView } from "@/lib/sources/views";
-import { type Paging, PagedCard } from "./paged-card";
 
 const tones = {
   badName: "danger",
@@ -34,17 +36,13 @@ function Why({ file, source }: { file: InboxFileView; source: SourceView }): Rea
     marker: file.name + source.marker,
     pattern: source.pattern ?? "*",
     time: file.readyAt ? format.time(file.readyAt) : "",
-    link: (words) => (
-      <Link className="link" href={`/imports/${id}`}>
-        {words}
-      </Link>
-    ),
+    link: importLink(Number(id)),
   });
 }
 
 export function InboxTable({ source, paging }: { source: SourceView; paging: Paging }): ReactNode {
   const t = useTranslations("sources");
-  const input = { source: source.name, page: paging.page };
+  const input = { source: source.name, page: paging.page, size: paging.size };
   const query = useApi("GET /sources/:source/inbox", input, {
     refetchInterval: 2000,
     placeholderData: keepPreviousData,
@@ -55,26 +53,33 @@ export function InboxTable({ source, paging }: { source: SourceView; paging: Pag
   return (
     <PagedCard
       label={t("inbox")}
-      columns={["file", "size", "modified", "state", "why"]}
+      headings={[
+        t("columns.file"),
+        { numeric: t("columns.size") },
+        t("columns.modified"),
+        t("columns.state"),
+        t("columns.why"),
+      ]}
       query={query}
       paging={paging}
-      empty={{ icon: <Inbox />, title: empty }}
-    >
-      {query.data?.files.map((file, index) => (
-        <Tr key={index}>
-          <Td className="min-w-40 font-mono text-xs wrap-anywhere">{file.name}</Td>
-          <Td numeric>
-            <Bytes value={file.size} />
-          </Td>
-          <Td>{file.modifiedAt && <Time value={file.modifiedAt} />}</Td>
-          <Td>
-            <Badge tone={tones[file.state]}>{t(`fileStates.${file.state}`)}</Badge>
-          </Td>
-          <Td className="min-w-64 text-muted">
-            <Why file={file} source={source} />
-          </Td>
-        </Tr>
-      ))}
-    </PagedCard>
+      empty={<EmptyState icon={<Inbox />} title={empty} />}
+      rows={({ files }) =>
+        files.map((file, index) => (
+          <Tr key={index}>
+            <Td className="min-w-40 font-mono text-xs wrap-anywhere">{file.name}</Td>
+            <Td numeric>
+              <Bytes value={file.size} />
+            </Td>
+            <Td>{file.modifiedAt && <Time value={file.modifiedAt} />}</Td>
+            <Td>
+              <Badge tone={tones[file.state]}>{t(`fileStates.${file.state}`)}</Badge>
+            </Td>
+            <Td className="min-w-64 text-muted">
+              <Why file={file} source={source} />
+            </Td>
+          </Tr>
+        ))
+      }
+    />
   );
 }

@@ -5,13 +5,16 @@ import { History } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useApi } from "@/components/api";
+import { useWho } from "@/components/people/who";
 import { Badge } from "@/components/ui/badge";
+import { EmptyState } from "@/components/ui/empty-state";
 import { Duration, Time } from "@/components/ui/format";
 import { NoticeText } from "@/components/ui/notice";
+import { PagedCard } from "@/components/ui/paged-card";
+import type { Paging } from "@/components/ui/pagination";
 import { Td, Tr } from "@/components/ui/table";
 import type { Tone } from "@/components/ui/tone";
 import { type PollView, SCHEDULE } from "@/lib/sources/views";
-import { PagedCard, type Paging } from "./paged-card";
 
 const tones: Record<string, Tone> = { done: "ok", failed: "danger", running: "accent" };
 
@@ -33,7 +36,8 @@ function Outcome({ poll: { state, tally, error } }: { poll: PollView }): ReactNo
 
 export function PollTable({ source, paging }: { source: string; paging: Paging }): ReactNode {
   const t = useTranslations("sources");
-  const input = { source, page: paging.page };
+  const who = useWho();
+  const input = { source, page: paging.page, size: paging.size };
   const query = useApi("GET /sources/:source/polls", input, {
     refetchInterval: 2000,
     placeholderData: keepPreviousData,
@@ -41,30 +45,39 @@ export function PollTable({ source, paging }: { source: string; paging: Paging }
   return (
     <PagedCard
       label={t("polls")}
-      columns={["started", "state", "by", "took", "outcome"]}
+      headings={[
+        t("columns.started"),
+        t("columns.state"),
+        t("columns.by"),
+        { numeric: t("columns.took") },
+        t("columns.outcome"),
+      ]}
       query={query}
       paging={paging}
-      empty={{ icon: <History />, title: t("notPolled") }}
-    >
-      {query.data?.polls.map((poll) => (
-        <Tr key={poll.id}>
-          <Td>
-            <Time value={poll.createdAt} />
-          </Td>
-          <Td>
-            <Badge tone={tones[poll.state]}>{t(`pollStates.${poll.state}`)}</Badge>
-          </Td>
-          <Td className="whitespace-nowrap">{poll.startedBy === SCHEDULE ? t("columns.schedule") : poll.startedBy}</Td>
-          <Td numeric>
-            {poll.finishedAt && poll.state !== "skipped" && (
-              <Duration ms={Date.parse(poll.finishedAt) - Date.parse(poll.createdAt)} />
-            )}
-          </Td>
-          <Td className="w-1/2 min-w-64 text-muted">
-            <Outcome poll={poll} />
-          </Td>
-        </Tr>
-      ))}
-    </PagedCard>
+      empty={<EmptyState icon={<History />} title={t("notPolled")} />}
+      rows={({ polls }) =>
+        polls.map((poll) => (
+          <Tr key={poll.id}>
+            <Td>
+              <Time value={poll.createdAt} />
+            </Td>
+            <Td>
+              <Badge tone={tones[poll.state]}>{t(`pollStates.${poll.state}`)}</Badge>
+            </Td>
+            <Td className="whitespace-nowrap">
+              {poll.startedBy === SCHEDULE ? t("columns.schedule") : who(poll.startedBy)}
+            </Td>
+            <Td numeric>
+              {poll.finishedAt && poll.state !== "skipped" && (
+                <Duration ms={Date.parse(poll.finishedAt) - Date.parse(poll.createdAt)} />
+              )}
+            </Td>
+            <Td className="w-1/2 min-w-64 text-muted">
+              <Outcome poll={poll} />
+            </Td>
+          </Tr>
+        ))
+      }
+    />
   );
 }

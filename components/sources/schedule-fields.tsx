@@ -3,6 +3,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
+import { Suggestions } from "@/components/ui/input";
 import { isCron } from "@/lib/cron";
 import type { DraftProps } from "./draft";
 import { DraftField, FormSection } from "./draft-field";
@@ -39,11 +40,7 @@ export function ScheduleFields(form: DraftProps): ReactNode {
         error={!cronOk && t("badSchedule")}
       />
       <DraftField form={form} name="zone" list="source-zones" className="col-span-3" error={!zoneOk && t("badZone")} />
-      <datalist id="source-zones">
-        {Intl.supportedValuesOf("timeZone").map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </datalist>
+      <Suggestions id="source-zones" values={Intl.supportedValuesOf("timeZone")} />
       {cron && cronOk && zoneOk && (
         <p className="col-span-6 text-xs text-muted">
           {t("nextRuns")}

@@ -5,9 +5,12 @@ import { useTranslations } from "next-intl";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { useApi, useApiMutation } from "@/components/api";
+import { sourceHref } from "@/components/hrefs";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Form } from "@/components/ui/form";
 import { useZone } from "@/components/ui/format";
+import { Suggestions } from "@/components/ui/input";
 import { ErrorNotice } from "@/components/ui/notice";
 import type { SourceDefinition } from "@/lib/sources/definition";
 import { type Draft, draftOf, sourceOf } from "./draft";
@@ -42,10 +45,8 @@ function SourceForm({ stored, onSaved }: { stored?: SourceDefinition; onSaved(na
 
   const form = { draft, change };
   return (
-    <form
-      className="flex flex-col gap-4"
-      onSubmit={(event) => {
-        event.preventDefault();
+    <Form
+      onSubmit={() => {
         test.reset();
         save.mutate({ definition: sourceOf(draft, stored) });
       }}
@@ -53,11 +54,7 @@ function SourceForm({ stored, onSaved }: { stored?: SourceDefinition; onSaved(na
       <div className="grid gap-3 sm:grid-cols-2">
         <DraftField form={form} name="name" required disabled={Boolean(stored)} error={taken && t("nameTaken")} />
         <DraftField form={form} name="dataset" required list="source-datasets" hint={t("datasetHint")} />
-        <datalist id="source-datasets">
-          {datasets.data?.datasets.map(({ name }) => (
-            <option key={name}>{name}</option>
-          ))}
-        </datalist>
+        <Suggestions id="source-datasets" values={datasets.data?.datasets.map(({ name }) => name) ?? []} />
       </div>
       <PlaceFields {...form} />
       <FileFields {...form} />
@@ -75,7 +72,7 @@ function SourceForm({ stored, onSaved }: { stored?: SourceDefinition; onSaved(na
           </Button>
         </DialogActions>
       </div>
-    </form>
+    </Form>
   );
 }
 
@@ -85,7 +82,7 @@ export function SourceDialog({ stored, trigger }: { stored?: SourceDefinition; t
   const [open, setOpen] = useState(false);
   function onSaved(name: string): void {
     setOpen(false);
-    if (!stored) router.push(`/sources/${encodeURIComponent(name)}`);
+    if (!stored) router.push(sourceHref(name));
   }
   return (
     <Dialog

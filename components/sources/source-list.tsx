@@ -5,14 +5,16 @@ import { useTranslations } from "next-intl";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useApi } from "@/components/api";
+import { sourceHref } from "@/components/hrefs";
 import { useHasRole } from "@/components/shell/caller";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Count, Time } from "@/components/ui/format";
+import { ListTable } from "@/components/ui/list-table";
 import { ErrorNotice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
-import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { Td, Tr } from "@/components/ui/table";
 import type { SourceView } from "@/lib/sources/views";
 import { unescaped } from "./draft";
 import { HealthBadge } from "./health-badge";
@@ -23,7 +25,7 @@ function SourceRow({ source: { name, url, dataset, schedule, status } }: { sourc
   return (
     <Tr>
       <Td>
-        <Link className="link font-medium" href={`/sources/${encodeURIComponent(name)}`}>
+        <Link className="link font-medium" href={sourceHref(name)}>
           {name}
         </Link>
         <p className="max-w-xs truncate font-mono text-xs text-muted">{unescaped(url)}</p>
@@ -66,22 +68,19 @@ export function SourceList({ initial }: { initial: SourceView[] }): ReactNode {
         {sources.length === 0 ? (
           <EmptyState icon={<FolderSync />} title={t("emptyTitle")} description={t("emptyText")} />
         ) : (
-          <Table label={t("title")}>
-            <thead>
-              <tr>
-                {["source", "state", "dataset", "schedule", "lastFile", "nextPoll", "waiting"].map((column) => (
-                  <Th key={column} numeric={column === "waiting"}>
-                    {t(`columns.${column}`)}
-                  </Th>
-                ))}
-              </tr>
-            </thead>
-            <tbody>
-              {sources.map((source) => (
-                <SourceRow key={source.name} source={source} />
-              ))}
-            </tbody>
-          </Table>
+          <ListTable
+            label={t("title")}
+            headings={[
+              ...["source", "state", "dataset", "schedule", "lastFile", "nextPoll"].map((column) =>
+                t(`columns.${column}`),
+              ),
+              { numeric: t("columns.waiting") },
+            ]}
+          >
+            {sources.map((source) => (
+              <SourceRow key={source.name} source={source} />
+            ))}
+          </ListTable>
         )}
       </Card>
     </>

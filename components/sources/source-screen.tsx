@@ -68,7 +68,7 @@ export function SourceScreen({ initial }: { initial: SourceView }): ReactNode {
     { refetchInterval: 2000 },
   );
   const [{ tab, page }, setUrl] = useQueryStates(urlState, { history: "push" });
-  const paging = { page, onPageChange: (next: number): void => void setUrl({ page: next }) };
+  const paging = { page, size: 50, onPageChange: (next: number): void => void setUrl({ page: next }) };
   const { status } = source;
   return (
     <>

@@ -24,7 +24,7 @@ export function CopyButton({ text, children, ...button }: ButtonProps & { text: 
   return (
     <Button {...button} onClick={() => copy(text) && toast.done(t("copied"))}>
       <Copy />
-      {button.size !== "icon" && (children ?? t("copy"))}
+      {children ?? t("copy")}
     </Button>
   );
 }

@@ -6,6 +6,7 @@ import { Dialog as Radix } from "radix-ui";
 import type { ComponentProps, ReactNode } from "react";
 import { Button } from "./button";
 import { cn } from "./cn";
+import { ErrorNotice } from "./notice";
 
 const placements = {
   center: "inset-x-3 top-[8vh] mx-auto max-h-[84vh] max-w-lg rounded-xl border",
@@ -78,5 +79,24 @@ export function DialogActions({
       </Radix.Close>
       {children}
     </div>
+  );
+}
+
+interface DialogSubmitProps {
+  mutation: { error: unknown; isPending: boolean };
+  label: string;
+}
+
+/** The end of a dialog's form: why it failed, if it did, and the buttons to close and to submit. */
+export function DialogSubmit({ mutation, label }: DialogSubmitProps): ReactNode {
+  return (
+    <>
+      <ErrorNotice error={mutation.error} />
+      <DialogActions>
+        <Button type="submit" variant="primary" busy={mutation.isPending}>
+          {label}
+        </Button>
+      </DialogActions>
+    </>
   );
 }

@@ -25,3 +25,14 @@ export function Select({ className, ...props }: ComponentProps<"select">): React
     </span>
   );
 }
+
+/** What an `Input` offers when its `list` is this `id`. */
+export function Suggestions({ id, values }: { id: string; values: string[] }): ReactNode {
+  return (
+    <datalist id={id}>
+      {[...new Set(values)].map((value) => (
+        <option key={value}>{value}</option>
+      ))}
+    </datalist>
+  );
+}

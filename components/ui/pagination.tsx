@@ -5,18 +5,22 @@ import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
 import { Button } from "./button";
 import { cn } from "./cn";
+import { Form } from "./form";
 import { Count } from "./format";
 import { Input, Select } from "./input";
 import { pageNumbers } from "./page-numbers";
 
 const sizes = [25, 50, 100, 250, 500, 1000];
 
-interface PaginationProps {
+export interface Paging {
   /** From 1. */
   page: number;
   size: number;
-  total: number;
   onPageChange(page: number): void;
+}
+
+interface PaginationProps extends Paging {
+  total: number;
   /** Offers a choice of page sizes. */
   onSizeChange?(size: number): void;
 }
@@ -95,9 +99,8 @@ function Jump({ onJump }: { onJump(page: number): void }): ReactNode {
   const t = useTranslations("common.pagination");
   const [text, setText] = useState("");
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
+    <Form
+      onSubmit={() => {
         // A Chinese keyboard types full-width digits, and page numbers are shown with commas.
         onJump(Number(text.normalize("NFKC").replaceAll(/\D/g, "")));
         setText("");
@@ -114,6 +117,6 @@ function Jump({ onJump }: { onJump(page: number): void }): ReactNode {
         value={text}
         onChange={(event) => setText(event.target.value)}
       />
-    </form>
+    </Form>
   );
 }

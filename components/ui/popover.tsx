@@ -13,7 +13,7 @@ interface PopoverProps {
   label: string;
   open?: boolean;
   onOpenChange?(open: boolean): void;
-  align?: "start" | "center" | "end";
+  align?: "start" | "end";
   className?: string;
   children: ReactNode;
 }

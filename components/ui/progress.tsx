@@ -2,7 +2,7 @@ import { Progress as Radix } from "radix-ui";
 import type { ReactNode } from "react";
 import { cn } from "./cn";
 
-const fills = { accent: "bg-chart-1", ok: "bg-ok", warn: "bg-warn", danger: "bg-danger", neutral: "bg-chart-6" };
+const fills = { accent: "bg-chart-1", neutral: "bg-chart-6" };
 
 interface ProgressProps {
   label: string;

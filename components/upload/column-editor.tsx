@@ -3,9 +3,11 @@
 import { useTranslations } from "next-intl";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
+import { datasetHref } from "@/components/hrefs";
 import { useHasRole } from "@/components/shell/caller";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { Input, Select } from "@/components/ui/input";
 import { type ColumnType, columnTypes } from "@/lib/columns/types";
 import type { ColumnChoice } from "@/lib/uploads/choices";
@@ -50,7 +52,7 @@ export function ColumnEditor({ column, preview, editor, onDone }: Props): ReactN
         <p className="text-muted">
           {t.rich("defined", {
             link: (words) => (
-              <Link className="link" target="_blank" href={`/datasets/${encodeURIComponent(preview.dataset.name)}`}>
+              <Link className="link" target="_blank" href={datasetHref(preview.dataset.name)}>
                 {words}
               </Link>
             ),
@@ -64,16 +66,15 @@ export function ColumnEditor({ column, preview, editor, onDone }: Props): ReactN
   const type = form.type ?? column.type;
   const isTime = type === "date" || type === "timestamp";
   return (
-    <form
-      className="flex flex-col gap-3"
-      onSubmit={(event) => {
-        event.preventDefault();
+    <Form
+      className="gap-3"
+      onSubmit={() =>
         finish({
           ...form,
           name: form.name!.trim(),
           ...(!isTime && { from: header, format: undefined, year: undefined }),
-        });
-      }}
+        })
+      }
     >
       <Field label={t("name")} hint={t("from", { header: headers.join(" + ") })}>
         <Input
@@ -151,6 +152,6 @@ export function ColumnEditor({ column, preview, editor, onDone }: Props): ReactN
           {t("leaveOut")}
         </Button>
       </div>
-    </form>
+    </Form>
   );
 }

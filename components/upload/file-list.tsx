@@ -10,7 +10,8 @@ import { Bytes, useFormat } from "@/components/ui/format";
 import { ErrorNotice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
 import { FilePicker } from "./file-picker";
-import type { UploadedFile, Uploads } from "./use-uploads";
+import type { UploadedFile } from "./sender";
+import type { Uploads } from "./use-uploads";
 
 interface FileListProps {
   uploads: Uploads;

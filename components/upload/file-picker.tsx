@@ -2,31 +2,12 @@
 
 import { FileUp, Plus } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useRef } from "react";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { EmptyState } from "@/components/ui/empty-state";
 
 type OnFiles = (files: File[]) => void;
-
-/** Takes files dropped anywhere on the page, and tells whether some are being dragged over it. */
-export function useDrop(onFiles: OnFiles): boolean {
-  const [over, setOver] = useState(false);
-  useEffect(() => {
-    function handle(event: DragEvent): void {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      setOver(event.type === "dragover");
-      if (event.type !== "drop") return;
-      const files = [...event.dataTransfer.items].filter((item) => !item.webkitGetAsEntry()?.isDirectory);
-      onFiles(files.flatMap((item) => item.getAsFile() ?? []));
-    }
-    const listening = new AbortController();
-    for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, handle, listening);
-    return () => listening.abort();
-  }, [onFiles]);
-  return over;
-}
 
 export function FilePicker({ onFiles, first }: { onFiles: OnFiles; first?: boolean }): ReactNode {
   const t = useTranslations("upload");

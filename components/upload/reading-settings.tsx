@@ -1,40 +1,15 @@
 "use client";
 
 import { useTranslations } from "next-intl";
-import { type ReactNode, useId } from "react";
+import type { ReactNode } from "react";
 import { useHasRole } from "@/components/shell/caller";
 import { Badge } from "@/components/ui/badge";
 import { Checkbox } from "@/components/ui/checkbox";
-import { Field } from "@/components/ui/field";
-import { Input, Select } from "@/components/ui/input";
 import type { ReadSettings } from "@/lib/reading/settings";
 import type { Preview } from "@/lib/uploads/preview-view";
+import { ReadingFields } from "./reading-fields";
+import { type Setting, valueText, type Words } from "./reading-words";
 import type { DraftEditor } from "./use-draft";
-
-type Setting = keyof ReadSettings;
-type Words = (key: string, values?: Record<string, string>) => string;
-
-const ENCODINGS = [
-  "utf-8",
-  "gb18030",
-  "utf-16le",
-  "utf-16be",
-  "windows-1252",
-  "big5",
-  "shift_jis",
-  "euc-kr",
-  "windows-1250",
-  "windows-1251",
-];
-const SIGNS: Record<string, string> = { ",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", ".": "point" };
-
-function valueText(t: Words, setting: Setting, value: unknown): string {
-  const text = String(value);
-  if (setting === "delimiter" || setting === "decimalMark")
-    return SIGNS[text] ? t(`sign.${SIGNS[text]}`) : JSON.stringify(text);
-  if (setting === "encoding") return text.toUpperCase();
-  return ["format", "quote", "escape", "header", "dateOrder"].includes(setting) ? t(`value.${setting}.${text}`) : text;
-}
 
 /** The guesses that matter most, at a glance. */
 export function ReadingSummary({ read }: { read: ReadSettings }): ReactNode {
@@ -49,105 +24,6 @@ export function ReadingSummary({ read }: { read: ReadSettings }): ReactNode {
       read[setting] !== undefined && (
         <Badge key={setting}>{t(`summary.${setting}`, { value: valueText(t, setting, read[setting]) })}</Badge>
       ),
-  );
-}
-
-interface ReadingFieldsProps {
-  options: ReadSettings;
-  setOptions(change: ReadSettings): void;
-  /** What was worked out from the file at hand, and its sheets if it is a workbook. */
-  read?: ReadSettings;
-  sheets?: string[];
-  /** Beside the last checkbox. */
-  children?: ReactNode;
-}
-
-export function ReadingFields({
-  options,
-  setOptions,
-  read = {},
-  sheets = [],
-  children,
-}: ReadingFieldsProps): ReactNode {
-  const t = useTranslations("upload.reading") as Words;
-  const listId = useId();
-  const auto = (setting: Setting): string =>
-    options[setting] === undefined && read[setting] !== undefined
-      ? t("autoIs", { value: valueText(t, setting, read[setting]) })
-      : t("auto");
-
-  const choice = (setting: Setting, values: Array<string | boolean>): ReactNode => (
-    <Field label={t(setting)}>
-      <Select
-        value={String(options[setting] ?? "")}
-        onChange={({ target }) => setOptions({ [setting]: values.find((value) => String(value) === target.value) })}
-      >
-        <option value="">{auto(setting)}</option>
-        {values.map((value) => (
-          <option key={String(value)} value={String(value)}>
-            {valueText(t, setting, value)}
-          </option>
-        ))}
-      </Select>
-    </Field>
-  );
-  const typed = (setting: Setting, suggestions: string[] = []): ReactNode => (
-    <Field label={t(setting)}>
-      <Input
-        list={`${listId}-${setting}`}
-        value={String(options[setting] ?? "")}
-        placeholder={auto(setting)}
-        spellCheck={false}
-        onChange={({ target }) => setOptions({ [setting]: target.value || undefined })}
-      />
-      <datalist id={`${listId}-${setting}`}>
-        {suggestions.map((value) => (
-          <option key={value}>{value}</option>
-        ))}
-      </datalist>
-    </Field>
-  );
-  const count = (setting: Setting): ReactNode => (
-    <Field label={t(setting)}>
-      <Input
-        type="number"
-        min={0}
-        value={String(options[setting] ?? "")}
-        placeholder={auto(setting)}
-        onChange={({ target }) => setOptions({ [setting]: target.value ? Number(target.value) : undefined })}
-      />
-    </Field>
-  );
-
-  const isText = sheets.length === 0;
-  const isTable = (options.format ?? read.format ?? "csv") === "csv";
-  return (
-    <div className="flex flex-col gap-4">
-      <div className="grid grid-cols-[repeat(auto-fill,minmax(11rem,1fr))] gap-4">
-        {isText ? choice("format", ["csv", "json", "jsonl"]) : choice("sheet", sheets)}
-        {isText && typed("encoding", ENCODINGS)}
-        {isText && isTable && typed("delimiter", [",", ";", "tab", "|"])}
-        {isText && isTable && choice("quote", ["double", "single", "none"])}
-        {isText && isTable && choice("escape", ["doubled", "backslash"])}
-        {isTable ? choice("header", [true, false]) : typed("records")}
-        {isTable && count("skipLines")}
-        {isTable && count("skipAfterHeader")}
-        {isTable && count("skipFooter")}
-        {choice("decimalMark", [".", ","])}
-        {choice("dateOrder", ["dmy", "mdy"])}
-        {typed("maxRejects", ["0", "1%", "100%"])}
-      </div>
-      <div className="flex flex-wrap gap-x-6 gap-y-2">
-        {isText && isTable && (
-          <Checkbox
-            label={t("padShortRows")}
-            checked={options.padShortRows ?? false}
-            onCheckedChange={(on) => setOptions({ padShortRows: on || undefined })}
-          />
-        )}
-        {children}
-      </div>
-    </div>
   );
 }
 

@@ -4,14 +4,16 @@ import { api } from "@/components/api";
 import { useZone } from "@/components/ui/format";
 import type { ImportOptions } from "@/lib/imports/types";
 import type { Preview } from "@/lib/uploads/preview-view";
+import type { UploadedFile } from "./sender";
 import type { Draft } from "./use-draft";
-import type { UploadedFile } from "./use-uploads";
 
 const WAITING_POLL_MS = 400;
 
 export interface PreviewState {
   /** The latest answer. It stays in view while the next is on its way, or has failed. */
   preview: Preview | undefined;
+  /** It is of the present file, though perhaps under earlier choices. */
+  ofThisFile: boolean;
   /** It answers the present file and choices. */
   current: boolean;
   error: Error | null;
@@ -21,6 +23,7 @@ export interface PreviewState {
 
 export function usePreview(file: UploadedFile | undefined, { dataset, options: chosen, columns }: Draft): PreviewState {
   const [latest, setLatest] = useState<Preview>();
+  const [answeredId, setAnsweredId] = useState<string>();
   const browserZone = useZone();
   const options = { ...chosen, zone: chosen.zone ?? (latest?.dataset.zone === undefined ? browserZone : undefined) };
   const input = { id: file?.id ?? "", dataset, options, columns };
@@ -35,5 +38,6 @@ export function usePreview(file: UploadedFile | undefined, { dataset, options: c
   const stale = file?.id === undefined || data === null;
   const preview = stale ? undefined : (data ?? latest);
   if (preview !== latest) setLatest(preview);
-  return { preview, current: Boolean(data), error, options };
+  if (data && file?.id !== answeredId) setAnsweredId(file?.id);
+  return { preview, ofThisFile: file?.id === answeredId, current: Boolean(data), error, options };
 }

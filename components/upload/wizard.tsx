@@ -13,12 +13,14 @@ import { SkeletonRows } from "@/components/ui/skeleton";
 import { useToast } from "@/components/ui/toast";
 import { Destination } from "./destination";
 import { FileList } from "./file-list";
-import { DropZone, useDrop } from "./file-picker";
+import { DropZone } from "./file-picker";
 import { PreviewCard } from "./preview-card";
 import { Question } from "./question";
+import type { UploadedFile } from "./sender";
 import { useDraft } from "./use-draft";
+import { useDrop } from "./use-drop";
 import { usePreview } from "./use-preview";
-import { type UploadedFile, type Uploads, useUploads } from "./use-uploads";
+import { type Uploads, useUploads } from "./use-uploads";
 
 interface ReviewProps {
   uploads: Uploads;
@@ -36,7 +38,7 @@ function Review({ uploads, shown, dataset, onLeave }: ReviewProps): ReactNode {
   const editor = useDraft(dataset);
   const { draft } = editor;
   const { files } = uploads;
-  const { preview, current, error, options } = usePreview(shown, draft);
+  const { preview, ofThisFile, current, error, options } = usePreview(shown, draft);
   // Once proposed, the dataset stays, whichever file is shown.
   if (preview && current && draft.dataset === undefined && files.length > 1 && preview.headers.length > 0)
     editor.setName(preview.dataset.name, !preview.dataset.exists);
@@ -46,17 +48,18 @@ function Review({ uploads, shown, dataset, onLeave }: ReviewProps): ReactNode {
     async mutationFn(chosen: UploadedFile[]): Promise<void> {
       const request = { dataset: name, options, columns: draft.columns, remember: draft.remember };
       const ids: number[] = [];
-      for (const [index, { key }] of chosen.entries()) {
+      for (const { key } of chosen) {
         const id = await uploads.whenSent(key);
         if (id === null) continue;
         ids.push(...(await unwrap(startImport({ id, ...request }))).imports.map((queued) => queued.id));
-        if (index < files.length - 1) uploads.remove(key, true);
+        // The last stays, or the page would be empty until the next has loaded.
+        if (uploads.hasOthers([key])) uploads.remove(key, true);
       }
       void queries.invalidateQueries({ queryKey: ["GET /datasets"] });
       if (ids.length === 0) return;
-      if (chosen.length === files.length)
+      if (!uploads.hasOthers(chosen.map(({ key }) => key)))
         return onLeave(ids.length === 1 ? `/imports/${ids[0]}` : `/imports?dataset=${encodeURIComponent(name)}`);
-      toast.done(t("started", { file: chosen[0]!.name, dataset: name }));
+      toast.done(t("started", { file: chosen.map((file) => file.name).join(", "), dataset: name }));
       editor.reset();
     },
   });
@@ -71,7 +74,7 @@ function Review({ uploads, shown, dataset, onLeave }: ReviewProps): ReactNode {
     );
   }
 
-  const ready = !error && !preview.problem && preview.dataset.name === name;
+  const ready = ofThisFile && !error && !preview.problem && preview.dataset.name === name;
   const uploading = files.some(({ state }) => state === "sending");
   const single = files.length === 1 && (preview.entries?.length ?? 1) === 1;
   const summary = preview.dataset.bound
@@ -104,7 +107,7 @@ function Review({ uploads, shown, dataset, onLeave }: ReviewProps): ReactNode {
             ? t("startsWhenSent")
             : ready
               ? t(`summary.${summary}`, { dataset: name, count: preview.columns.length })
-              : t("summary.open")}
+              : t(ofThisFile || error ? "summary.open" : "readingFile")}
         </output>
         {files.length > 1 && (
           <Button size="lg" disabled={!ready || start.isPending} onClick={() => start.mutate([shown])}>

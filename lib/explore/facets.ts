@@ -4,15 +4,12 @@ import { printValue } from "@/lib/columns/print";
 import { topValues } from "@/lib/store/query/groups";
 import type { Field } from "./columns";
 import { groupingOf } from "./grouping";
-import { identityOf, readInLane, remembered } from "./reading-room";
+import { identityOf, readInLane, remembered, sizeAsJson } from "./reading-room";
 import { narrowed, type Selection, selectionSchema, withSelection } from "./selection";
 import { requireField } from "./summary-request";
 import type { Facet } from "./types";
 
 const NO_VALUES: Facet = { total: 0, values: [], more: false };
-
-/** In the units of `remembered`, for an answer whose texts may be long. */
-export const sizeAsJson = (answer: object): number => JSON.stringify(answer).length / 100;
 
 async function facetOf(selection: Selection, column: Field, limit: number): Promise<Facet> {
   const grouping = await groupingOf(selection, [column]);

@@ -66,6 +66,9 @@ export function remembered<T extends object>(
   );
 }
 
+/** In the units of `remembered`, for an answer whose texts may be long. */
+export const sizeAsJson = (answer: object): number => JSON.stringify(answer).length / 100;
+
 /** What tells one selection from another within an epoch. */
 export function identityOf({ snapshot, bounds, filter }: Selection): unknown[] {
   return [snapshot.publishNo, bounds.from, bounds.to, filter];

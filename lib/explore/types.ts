@@ -39,10 +39,8 @@ export interface Outline {
   indexed: string[] | null;
 }
 
-export const stepUnits = ["second", "minute", "hour", "day", "month"] as const;
-
 export interface Step {
-  unit: (typeof stepUnits)[number];
+  unit: "second" | "minute" | "hour" | "day" | "month";
   count: number;
 }
 
@@ -77,7 +75,6 @@ export interface Summary {
 }
 
 export const exportFormats = ["csv", "jsonl", "xlsx"] as const;
-export type ExportFormat = (typeof exportFormats)[number];
 
 /** A sheet has 1,048,576 rows, and the first is the header. */
 export const MAX_SHEET_ROWS = 1_048_575;

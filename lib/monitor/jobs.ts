@@ -9,6 +9,7 @@ import type { Services } from "@/lib/services";
 import { type Wait, withWaits } from "./activity";
 import { jobOutdated, noSuchAction } from "./errors";
 import { type JobAction, jobActions } from "./job-actions";
+import { pageOfJobs } from "./job-page";
 
 export type WatchedJob = JobView & { wait?: Wait };
 
@@ -28,20 +29,9 @@ export const listJobs = defineUseCase({
     size: z.int().min(1).max(1000).default(50),
   }),
   async run({ dataset, state, page, size }, { services }): Promise<{ total: number; jobs: WatchedJob[] }> {
-    const where = { ...otherWork, dataset, state };
-    const jobs = await services.catalog.job.findMany({
-      where,
-      orderBy: { id: "desc" },
-      skip: (page - 1) * size,
-      take: size,
-    });
-    return {
-      total: await services.catalog.job.count({ where }),
-      jobs: await withWaits(
-        services,
-        jobs.map((job) => jobView(job)),
-      ),
-    };
+    const { total, jobs } = await pageOfJobs(services, { ...otherWork, dataset, state }, { page, size });
+    const views = jobs.map((job) => jobView(job));
+    return { total, jobs: await withWaits(services, views) };
   },
 });
 

@@ -61,6 +61,20 @@ describeInBrowser("the datasets and rejects screens", (app) => {
     expect((await app.cli("query", "traffic"))[0].rows.map(({ student }) => student)).toEqual(["007", "008", "007"]);
   });
 
+  it("add a column, though an import brings another meanwhile", async () => {
+    await load("stock", "item,n\ntea,1\n");
+    const page = await app.open("/datasets/stock?tab=columns");
+    await page.getByRole("button", { name: "Add a column" }).click();
+    await page.getByLabel("Name of").last().fill("mine");
+    await load("stock", "item,n,theirs\npot,2,x\n");
+    await page.evaluate(() => window.dispatchEvent(new Event("visibilitychange")));
+    await page.getByText("2 rows in 3 columns").waitFor();
+    await page.getByRole("button", { name: "Save", exact: true }).click();
+    await page.getByText("Not saved yet").waitFor({ state: "detached" });
+    const [{ columns }] = await app.cli("dataset", "show", "stock");
+    expect(columns.map(({ name }) => name).sort()).toEqual(["item", "mine", "n", "theirs"]);
+  });
+
   it("change columns after saying what is lost, preview retention, and drop the dataset", async () => {
     await load("sales", "at,amount,note\n2001-01-01 10:00:00,5,a\n2001-02-01 10:00:00,n/a?,b\n");
     const page = await app.open("/datasets/sales?tab=columns");

@@ -89,6 +89,14 @@ describeInBrowser("the monitor", (app) => {
     await page.getByRole("link", { name: "Explore its rows" }).waitFor();
   });
 
+  it("names the command line in the reader's language", async () => {
+    const [{ id }] = await app.cli("import", app.installation.file("a.csv", "n\n1\n"), "--into", "typed");
+    for (const address of [`/imports/${id}`, "/imports?dataset=typed", "/settings/audit?search=typed"]) {
+      const page = await app.open(address, { locale: "zh-CN" });
+      await page.getByText("命令行", { exact: true }).waitFor();
+    }
+  });
+
   it("explains a failure in the reader's language, and an import that does not exist", async () => {
     const id = await send("orders", "empty.csv", "", "wait=true");
     const [{ error }] = await app.cli("imports", "show", id);

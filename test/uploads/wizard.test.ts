@@ -1,3 +1,4 @@
+import path from "node:path";
 import { expect, it } from "vitest";
 import { describeInBrowser, expectAccessible, whenInteractive } from "../support/browser";
 
@@ -8,6 +9,29 @@ function choose(page, files: Record<string, string>) {
     buffer: Buffer.from(text),
   }));
   return page.locator("input[type=file]").setInputFiles(chosen);
+}
+
+/** Drags files in from outside the browser, as the system does. Gives the function that lets go of them. */
+async function dragIn(page, files: string[]) {
+  const session = await page.context().newCDPSession(page);
+  const send = (type: string) =>
+    session.send("Input.dispatchDragEvent", {
+      type,
+      x: 700,
+      y: 300,
+      data: { items: [], files, dragOperationsMask: 1 },
+    });
+  await send("dragEnter");
+  await send("dragOver");
+  return () => send("drop");
+}
+
+/** Keeps the requests to an address from the server, until the function that it gives is called. */
+async function hold(page, address: string) {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route(address, (route) => held.then(() => route.continue()));
+  return release;
 }
 
 /** Tall enough for a whole page of rows: the explorer draws only those in view. */
@@ -83,6 +107,55 @@ describeInBrowser("the upload wizard", (app) => {
     await expect
       .poll(async () => (await app.cli("query", "sales"))[0].rows[0], { timeout: 20_000 })
       .toMatchObject({ day: "2026-03-04", price: "8" });
+  });
+
+  it("takes dropped files in the order of their names, and no folder", async () => {
+    const [ten, two] = [10, 2].map((n) => app.installation.file(`parts ${n}.csv`, `part,pieces\nbolt,${n}\n`));
+    const page = await app.open("/upload", { role: "operator" });
+    const drop = await dragIn(page, [ten, path.dirname(ten), two]);
+    await page.locator(".border-dashed.border-accent").waitFor();
+    await drop();
+    await button(page, "Import 2 files").click();
+    await expect.poll(() => states("parts"), { timeout: 20_000 }).toEqual(["done", "done"]);
+    expect((await app.cli("query", "parts"))[0].rows.map(({ pieces }) => pieces)).toEqual(["2", "10"]);
+  });
+
+  it("imports one file only, and proposes a dataset afresh for the next", async () => {
+    const page = await app.open("/upload", { role: "operator" });
+    await choose(page, { "cats.csv": "cat,lives\nTom,9\n", "dogs.csv": "dog,tricks\nRex,3\n" });
+    await page.getByText("cats starts with 2 columns.").waitFor();
+    const release = await hold(page, "**/preview");
+    await button(page, "Import this file only").click();
+    await page.getByText("cats.csv is being imported into cats").first().waitFor();
+    // The first file's preview is still on show, and must not decide where the second goes.
+    expect(await button(page, "Import").isDisabled()).toBe(true);
+    release();
+    await page.getByText("dogs starts with 2 columns.").waitFor();
+    await button(page, "Import").click();
+    await page.waitForURL(/\/imports\/\d+$/);
+    await expect
+      .poll(async () => [await states("cats"), await states("dogs")], { timeout: 20_000 })
+      .toEqual([["done"], ["done"]]);
+  });
+
+  it("keeps a file that is added while the others are being queued", async () => {
+    const page = await app.open("/upload", { role: "operator" });
+    await choose(page, { "early.csv": "bird,worms\nlark,1\n" });
+    const release = await hold(page, "**/upload");
+    await button(page, "Import").click();
+    await choose(page, { "late.csv": "owl,mice\nbarn,2\n" });
+    release();
+    await page.getByText("late starts with 2 columns.").waitFor({ timeout: 10_000 });
+    await expect.poll(() => states("early"), { timeout: 20_000 }).toEqual(["done"]);
+  });
+
+  it("uploads into the dataset on whose page it was asked for", async () => {
+    await app.cli("dataset", "apply", app.installation.file("d.json", '{"name": "仓库"}'));
+    const page = await app.open(`/datasets/${encodeURIComponent("仓库")}`, { role: "operator" });
+    await page.getByRole("link", { name: "Upload files" }).click();
+    await page.getByText("Drop files here").waitFor();
+    await choose(page, { "export.csv": "shelf,boxes\nA,1\n" });
+    expect(await page.getByText("starts with 2 columns.").innerText()).toBe("仓库 starts with 2 columns.");
   });
 
   it("swaps an earlier import for a mended copy", async () => {

@@ -4,7 +4,7 @@ import Link from "next/link";
 import { redirect } from "next/navigation";
 import { page } from "@/app/_server/page";
 import { Explorer } from "@/components/explore/explorer";
-import { exploreHref } from "@/components/explore/href";
+import { exploreHref } from "@/components/hrefs";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";

@@ -1,2 +1,0 @@
-export const exploreHref = (dataset: string, search = ""): string =>
-  `/explore?${new URLSearchParams([["dataset", dataset], ...new URLSearchParams(search)])}`;

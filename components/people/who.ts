@@ -1,0 +1,8 @@
+import { useTranslations } from "next-intl";
+import { localCaller } from "@/lib/api/use-case";
+
+/** Words for whoever did something. A person's name stays as it is; the command line's is stored in English. */
+export function useWho(): (name: string) => string {
+  const t = useTranslations("people");
+  return (name) => (name === localCaller.name ? t("commandLine") : name);
+}

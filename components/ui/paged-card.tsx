@@ -1,0 +1,41 @@
+"use client";
+
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { Card } from "./card";
+import { type Heading, ListTable } from "./list-table";
+import { Loaded } from "./loaded";
+import { Pagination, type Paging } from "./pagination";
+
+interface PagedCardProps<Data> {
+  label: string;
+  headings: Heading[];
+  query: UseQueryResult<Data>;
+  paging: Paging;
+  /** Shown in place of a table without rows. */
+  empty: ReactNode;
+  header?: { title: string; description: string; actions: ReactNode };
+  rows(data: Data): ReactNode[];
+}
+
+/** One page of a list from the API, with its states while it loads, fails or is empty. */
+export function PagedCard<Data extends { total: number }>({
+  query,
+  paging,
+  empty,
+  header,
+  rows,
+  ...table
+}: PagedCardProps<Data>): ReactNode {
+  const total = query.data?.total ?? 0;
+  return (
+    <Card flush {...header} footer={total > 0 && <Pagination {...paging} total={total} />}>
+      <Loaded query={query}>
+        {(data) => {
+          const shown = rows(data);
+          return shown.length === 0 ? empty : <ListTable {...table}>{shown}</ListTable>;
+        }}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,60 @@
+import { type Clock, sqlTime, wallOf } from "@/lib/columns/clock";
+import { printValue } from "@/lib/columns/print";
+import { canWriteLines, readLines, type SteadyZone } from "@/lib/store/query/lines";
+import { readRows } from "@/lib/store/query/scan";
+import { wholeSeconds } from "../period";
+import type { Slice } from "../plan";
+import { printRows, scanOf, windowOf } from "../read-range";
+import { readInLane } from "../reading-room";
+import type { Selection } from "../selection";
+import type { Cell, Order } from "../types";
+import type { Batch } from "./batches";
+import { type LineFormat, writeLines } from "./lines";
+
+const DAY = 86_400;
+/** What a value takes in memory besides its characters, with the copies made while it is written. */
+const CELL_BYTES = 160;
+
+export async function readCells(selection: Selection, slice: Slice, order: Order): Promise<Batch<Cell[][]>> {
+  const { columns } = selection.snapshot.layout;
+  const values = await readInLane(selection, "export", (session) =>
+    readRows(session, scanOf(selection, slice), columns, windowOf(slice, order)),
+  );
+  let bytes = 0;
+  for (const row of values)
+    for (const value of row) bytes += CELL_BYTES + (typeof value === "string" ? value.length : 0);
+  return { content: printRows(selection, columns, values), rows: values.length, bytes };
+}
+
+/** The zone's offset, if it is the same on every day from one stored second to another. */
+function steadyZone(clock: Clock, first: number, last: number): SteadyZone | undefined {
+  const shift = wallOf(clock, last) - last;
+  for (let time = first; time < last; time += DAY) if (wallOf(clock, time) - time !== shift) return undefined;
+  return { shift, suffix: String(printValue({ type: "timestamp" }, clock, sqlTime(last))).slice(19) };
+}
+
+/** Only the time column is known to lie within a slice's bounds. */
+function zoneOf({ snapshot: { layout } }: Selection, { ranges }: Slice): SteadyZone | undefined {
+  const times = layout.columns.filter(({ type }) => type === "timestamp");
+  if (times.length === 0 || layout.clock.zone === "UTC") return { shift: 0, suffix: "Z" };
+  if (times.some(({ name }) => name !== layout.time)) return undefined;
+  return steadyZone(layout.clock, wholeSeconds(ranges[0]!.from[0]!), wholeSeconds(ranges.at(-1)!.to[0]!));
+}
+
+export async function readText(
+  selection: Selection,
+  slice: Slice,
+  order: Order,
+  format: LineFormat,
+): Promise<Batch<Uint8Array>> {
+  const fields = selection.snapshot.layout.columns;
+  const zone = canWriteLines(fields) && zoneOf(selection, slice);
+  const lines =
+    zone &&
+    (await readInLane(selection, "export", (session) =>
+      readLines(session, scanOf(selection, slice), { fields, format, zone }, windowOf(slice, order)),
+    ));
+  if (lines) return { content: lines.bytes, rows: lines.rows, bytes: lines.bytes.length };
+  const cells = await readCells(selection, slice, order);
+  return { ...cells, content: writeLines(format, cells.content) };
+}
