@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Field } from "@/components/ui/field";
-import { Input, Select } from "@/components/ui/input";
+import { Input, Select, Suggestions } from "@/components/ui/input";
 import { ReadingFields } from "@/components/upload/reading-fields";
 import type { Definition } from "@/lib/datasets/definition";
 import { DefinitionForm } from "./definition-form";
@@ -44,10 +44,12 @@ export function SettingsEditor({ definition, hasRows }: { definition: Definition
           <Field label={t("zone")}>
             <Input
               disabled={hasRows}
+              list="dataset-zones"
               placeholder="UTC"
               value={value.zone ?? ""}
               onChange={({ target }) => set({ zone: target.value.trim() || undefined })}
             />
+            {!hasRows && <Suggestions id="dataset-zones" values={Intl.supportedValuesOf("timeZone")} />}
           </Field>
           <Field label={t("key")}>
             <Input

@@ -7,6 +7,7 @@ import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { useApi } from "@/components/api";
 import { exploreHref } from "@/components/hrefs";
+import { UploadButton } from "@/components/monitor/upload-button";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -75,6 +76,7 @@ export function Explorer({ datasets, initial }: { datasets: string[]; initial: O
         ) : (
           <Card className="grow">
             <EmptyState icon={<Inbox />} title={t("noRows.title")} description={t("noRows.description")}>
+              <UploadButton dataset={dataset} />
               <Button asChild>
                 <Link href={`/imports?${new URLSearchParams({ dataset })}`}>{t("noRows.imports")}</Link>
               </Button>

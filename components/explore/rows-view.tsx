@@ -123,10 +123,11 @@ export function RowsView({ sought, countError }: RowsViewProps): ReactNode {
 
 function NoMatches({ isPastEnd }: { isPastEnd: boolean }): ReactNode {
   const t = useTranslations("explore.rows");
+  const common = useTranslations("common");
   const { selection, setUrl } = useScope();
   if (isPastEnd) {
     return (
-      <EmptyState icon={<SearchX />} title={t("pastEnd")}>
+      <EmptyState icon={<SearchX />} title={common("pagination.pastEnd")}>
         <Button onClick={() => setUrl(fromTheTop)}>{t("firstPage")}</Button>
       </EmptyState>
     );

@@ -74,7 +74,7 @@ export function ImportBoard(): ReactNode {
           {t("jobs.title")}
         </Link>
       </Button>
-      <UploadButton />
+      <UploadButton dataset={dataset ?? undefined} />
     </>
   );
   const empty =

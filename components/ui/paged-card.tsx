@@ -1,8 +1,11 @@
 "use client";
 
 import type { UseQueryResult } from "@tanstack/react-query";
+import { SearchX } from "lucide-react";
+import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Card } from "./card";
+import { EmptyState } from "./empty-state";
 import { type Heading, ListTable } from "./list-table";
 import { Loaded } from "./loaded";
 import { Pagination, type Paging } from "./pagination";
@@ -12,7 +15,7 @@ interface PagedCardProps<Data> {
   headings: Heading[];
   query: UseQueryResult<Data>;
   paging: Paging;
-  /** Shown in place of a table without rows. */
+  /** Shown when the whole list has no rows. */
   empty: ReactNode;
   header?: { title: string; description: string; actions: ReactNode };
   rows(data: Data): ReactNode[];
@@ -27,13 +30,15 @@ export function PagedCard<Data extends { total: number }>({
   rows,
   ...table
 }: PagedCardProps<Data>): ReactNode {
+  const t = useTranslations("common.pagination");
   const total = query.data?.total ?? 0;
   return (
     <Card flush {...header} footer={total > 0 && <Pagination {...paging} total={total} />}>
       <Loaded query={query}>
         {(data) => {
           const shown = rows(data);
-          return shown.length === 0 ? empty : <ListTable {...table}>{shown}</ListTable>;
+          if (shown.length > 0) return <ListTable {...table}>{shown}</ListTable>;
+          return total > 0 ? <EmptyState icon={<SearchX />} title={t("pastEnd")} /> : empty;
         }}
       </Loaded>
     </Card>

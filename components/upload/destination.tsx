@@ -110,6 +110,7 @@ export function Destination({ preview, editor, zone, single }: Props & { zone: s
           <Field
             label={t("name")}
             hint={t(preview.dataset.exists && preview.dataset.name === name ? "nameTaken" : "nameHint")}
+            error={name === "" && t("nameNeeded")}
           >
             <Input
               value={name}

@@ -1,4 +1,5 @@
 import { MillraceError } from "@/lib/errors";
+import { figure } from "@/lib/figure";
 import type { Field } from "./columns";
 import { MAX_SHEET_ROWS, type Statistic } from "./types";
 
@@ -50,8 +51,8 @@ export const sheetTooLong = (rows: number): MillraceError =>
   new MillraceError(
     "SHEET_TOO_LONG",
     {
-      en: `${rows} rows match, and an Excel sheet holds ${MAX_SHEET_ROWS}. Narrow the dates or the filter, or export CSV.`,
-      zh: `共有 ${rows} 行匹配，而 Excel 工作表最多容纳 ${MAX_SHEET_ROWS} 行。请缩小日期范围或筛选条件，或导出 CSV。`,
+      en: `${figure(rows)} rows match, and an Excel sheet holds ${figure(MAX_SHEET_ROWS)}. Narrow the dates or the filter, or export CSV.`,
+      zh: `共有 ${figure(rows)} 行匹配，而 Excel 工作表最多容纳 ${figure(MAX_SHEET_ROWS)} 行。请缩小日期范围或筛选条件，或导出 CSV。`,
     },
     { kind: "tooLarge" },
   );
@@ -60,8 +61,8 @@ export const cellTooLong = (column: string, limit: number): MillraceError =>
   new MillraceError(
     "CELL_TOO_LONG",
     {
-      en: `A value of "${column}" is longer than the ${limit} characters that an Excel cell holds. Export CSV or JSON Lines.`,
-      zh: `“${column}”列有值超过 Excel 单元格的上限（${limit} 个字符）。请导出 CSV 或 JSON Lines。`,
+      en: `A value of "${column}" is longer than the ${figure(limit)} characters that an Excel cell holds. Export CSV or JSON Lines.`,
+      zh: `“${column}”列有值超过 Excel 单元格的上限（${figure(limit)} 个字符）。请导出 CSV 或 JSON Lines。`,
     },
     { kind: "tooLarge" },
   );

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { forbidden } from "@/lib/api/errors";
+import { pagingFields } from "@/lib/api/fields";
 import { defineUseCase, hasRole, type Role, type UseCase } from "@/lib/api/use-case";
 import { jobStates } from "@/lib/jobs/job";
 import { type JobView, jobView } from "@/lib/jobs/job-view";
@@ -25,8 +26,7 @@ export const listJobs = defineUseCase({
   input: z.object({
     dataset: z.string().optional(),
     state: z.enum(jobStates).optional(),
-    page: z.int().min(1).max(1e6).default(1),
-    size: z.int().min(1).max(1000).default(50),
+    ...pagingFields,
   }),
   async run({ dataset, state, page, size }, { services }): Promise<{ total: number; jobs: WatchedJob[] }> {
     const { total, jobs } = await pageOfJobs(services, { ...otherWork, dataset, state }, { page, size });

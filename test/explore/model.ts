@@ -14,7 +14,7 @@ export interface Item {
   _row: number;
 }
 
-export const levels = ["ERROR", "error", "Info", "ÉTÉ", "été", "a_b", "axb", "100%", "a!b", "C:\\dir", "磁盘", "Ж k"];
+const levels = ["ERROR", "error", "Info", "ÉTÉ", "été", "a_b", "axb", "100%", "a!b", "C:\\dir", "磁盘", "Ж k"];
 const words = [
   "Disk full",
   "=1+1",

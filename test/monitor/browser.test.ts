@@ -97,6 +97,14 @@ describeInBrowser("the monitor", (app) => {
     }
   });
 
+  it("tells a page past the end from an empty list", async () => {
+    await send("few", "one.csv", "n\n1\n", "wait=true");
+    const page = await app.open("/imports?dataset=few&page=2");
+    await page.getByText("This page is past the end").waitFor();
+    await page.getByRole("button", { name: "Previous page" }).click();
+    await page.getByRole("link", { name: "one.csv" }).waitFor();
+  });
+
   it("explains a failure in the reader's language, and an import that does not exist", async () => {
     const id = await send("orders", "empty.csv", "", "wait=true");
     const [{ error }] = await app.cli("imports", "show", id);

@@ -7,14 +7,9 @@ import { defaultOrder } from "../read-range";
 import { select, type Selection } from "../selection";
 import { exportFormats } from "../types";
 import { readBatches } from "./batches";
+import { download } from "./download";
 import { csvFormat, jsonLinesFormat } from "./lines";
 import { readCells, readText } from "./read-slice";
-
-const mediaTypes = {
-  csv: "text/csv; charset=utf-8",
-  jsonl: "application/x-ndjson",
-  xlsx: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-};
 
 function streamOf(head: string, chunks: AsyncGenerator<Uint8Array>): ReadableStream<Uint8Array> {
   return new ReadableStream({
@@ -63,12 +58,6 @@ export const exportRows = defineUseCase({
   async run(asked, context): Promise<Response> {
     const selection = await select(asked, context);
     if (!selection) throw nothingToExport(asked.dataset);
-    const name = encodeURIComponent(`${selection.snapshot.state.name}.${asked.format}`);
-    return new Response(await contentOf(selection, asked), {
-      headers: {
-        "content-type": mediaTypes[asked.format],
-        "content-disposition": `attachment; filename*=UTF-8''${name}`,
-      },
-    });
+    return download(await contentOf(selection, asked), selection.snapshot.state.name, asked.format);
   },
 });
