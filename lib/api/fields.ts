@@ -11,7 +11,6 @@ export const identifierSchema = z.string().regex(
   }),
 );
 
-/** For a list that comes in pages. The last page's offset stays within the 32 bits that Prisma takes. */
 export const pagingFields = {
   page: z.int().min(1).max(1_000_000).default(1),
   size: z.int().min(1).max(MAX_LIST_SIZE).default(50),

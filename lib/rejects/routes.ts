@@ -57,7 +57,7 @@ export const rejectRoutes = {
   "GET /datasets/:dataset/rejects": defineUseCase({
     summary: "Page through a dataset's open rejects, by import, date, reason and column",
     role: "viewer",
-    input: selectionSchema.extend(pagingFields),
+    input: selectionSchema.extend({ page: z.int().min(1).default(1), size: pagingFields.size }),
     run: (input, { services, signal }): Promise<RejectPage> => listRejects(services, input, signal),
   }),
   "GET /datasets/:dataset/rejects/sheet": defineUseCase({
