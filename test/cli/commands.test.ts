@@ -59,6 +59,10 @@ describe("a wrong set-up gives one clear line", () => {
     expect(await refusal(m, { REDIS_URL: `redis://:hunter2@127.0.0.1:${port}` })).toContain("REDIS_URL");
   });
 
+  it("for a log level that is none", async () => {
+    expect(await refusal(await install(), { LOG_LEVEL: "verbose" })).toContain("LOG_LEVEL");
+  });
+
   it.skipIf(!servers)("for another folder, another Redis or a newer format", async () => {
     const m = await install(servers);
     await m.run("dataset", "list");
