@@ -24,6 +24,14 @@ describeStores("a dataset that has rows", (m) => {
   const show = (dataset: string) => m.api("GET /datasets/:dataset", { dataset });
   const FILE = "at,id,v,note\n2026-01-01 10:00:00,1,007,a\n2026-02-01 10:00:00,2,1.5,b\n2026-03-01 10:00:00,3,soon,c\n";
 
+  it.each(["was", "from"])("takes saved views along when a column is renamed by %s", async (way) => {
+    const dataset = m.newName();
+    await m.load(dataset, "level,n\nERROR,1\n");
+    await m.api("POST /datasets/:dataset/views", { dataset, name: "levels", search: "by=level" });
+    await m.api("POST /datasets", { definition: { name: dataset, columns: [{ name: "grade", [way]: "level" }] } });
+    expect((await m.api("GET /datasets/:dataset/views", { dataset })).views).toMatchObject([{ search: "by=grade" }]);
+  });
+
   it("renames columns, and the view, the key, the rules and later files follow", async () => {
     const d = m.newName();
     await apply({ name: d, key: ["id"], rules: [{ column: "note", rejectIf: { in: ["x"] }, reason: "r" }] });

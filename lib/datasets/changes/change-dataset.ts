@@ -1,4 +1,5 @@
 import type { Wording } from "@/lib/errors";
+import { renameInViews } from "@/lib/explore/rename-in-views";
 import type { JobContext, JobEnd } from "@/lib/jobs/job";
 import { clearUnpublished } from "@/lib/store/attempts";
 import type { ColumnSwap } from "@/lib/store/dataset-state";
@@ -112,6 +113,8 @@ export async function changeDataset(context: JobContext): Promise<JobEnd | void>
   if (effects.length > 0 && !yes) return { state: "skipped", result: { effects } satisfies Unconfirmed };
 
   if (plan.changes.length > 0) await changeColumns(context, writer, plan.changes, retypings);
+  // Only the plan knows a rename by header; when the job is run again, only `given` still has the former names.
+  await renameInViews(context.services, dataset.id, [...given.columns, ...plan.definition.columns]);
   await saveDefinition(context.services, dataset, plan.definition);
   await matchIndexes(writer, writer.state.shards.months);
   await applyRetention(writer, plan.definition.retainMonths);
