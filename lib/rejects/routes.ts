@@ -3,6 +3,7 @@ import { pagingFields } from "@/lib/api/fields";
 import { defineUseCase } from "@/lib/api/use-case";
 import type { Reject } from "@/lib/conversion/types";
 import { findDataset } from "@/lib/datasets/datasets";
+import { download } from "@/lib/explore/export/download";
 import { findImport, type ImportView, importView } from "@/lib/imports/import-view";
 import { idSchema } from "@/lib/jobs/routes";
 import { readFamilies, readOpenRejects } from "@/lib/store/open-rejects";
@@ -10,8 +11,6 @@ import { readRejects } from "@/lib/store/rejects";
 import { listRejects, type RejectPage } from "./list";
 import { originalImport, replayAsTheyAre, replayMended } from "./queue-replay";
 import { selectionSchema } from "./selection";
-
-const WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
 type Replays = { imports: ImportView[] };
 const audit = (
@@ -67,9 +66,8 @@ export const rejectRoutes = {
     audit: ({ dataset, ...details }) => ({ action: "rejects.export", subject: dataset, details }),
     async run(selection, { services, signal }): Promise<Response> {
       const { rejectsSheet } = await import("./sheet");
-      const name = encodeURIComponent(`${[selection.dataset, selection.import ?? []].flat().join("-")}-rejects.xlsx`);
-      const headers = { "content-type": WORKBOOK, "content-disposition": `attachment; filename*=UTF-8''${name}` };
-      return new Response(await rejectsSheet(services, selection, signal), { headers });
+      const name = `${[selection.dataset, selection.import ?? []].flat().join("-")}-rejects`;
+      return download(await rejectsSheet(services, selection, signal), name, "xlsx");
     },
   }),
   "POST /datasets/:dataset/rejects/sheet": defineUseCase({

@@ -1,4 +1,5 @@
 import { writeXlsxStream } from "hucre/xlsx";
+import { MAX_CELL_LENGTH, sheetText } from "@/lib/explore/export/sheet-text";
 import { MAX_SHEET_ROWS } from "@/lib/explore/types";
 import type { Format } from "@/lib/reading/types";
 import type { Services } from "@/lib/services";
@@ -7,7 +8,6 @@ import { tooManyForSheet } from "./errors";
 import { LEADING, REST, sheetHeaders, takeApart } from "./record-cells";
 import { formatOf, selectFamilies, type Selection } from "./selection";
 
-const MAX_CELL_LENGTH = 32_767;
 /** The format that keeps a spreadsheet from turning what is typed into a number, a date or a formula. */
 const TEXT = "@";
 
@@ -40,13 +40,13 @@ export async function rejectsSheet(
             why,
             column ?? "",
             ...places.map((place) => (fits && cells[place]) || ""),
-          ];
+          ].map(sheetText);
         }
       }
     }
   };
   const columns = [...LEADING, ...headers].map((header, index) => ({
-    header,
+    header: sheetText(header),
     numFmt: TEXT,
     width: index < 2 ? 9 : 22,
   }));

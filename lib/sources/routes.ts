@@ -4,6 +4,7 @@ import { defineUseCase } from "@/lib/api/use-case";
 import { prepareDataset } from "@/lib/imports/queue-import";
 import { unfinishedStates } from "@/lib/jobs/job";
 import { type JobView, jobView } from "@/lib/jobs/job-view";
+import { pageOfJobs } from "@/lib/monitor/job-page";
 import { connect } from "./connections/connect";
 import { refuseOwnData } from "./connections/local";
 import { type SourceDefinition, sourceSchema } from "./definition";
@@ -105,13 +106,8 @@ export const sourceRoutes = {
     input: paged,
     async run({ source, page, size }, { services }): Promise<{ total: number; size: number; polls: PollView[] }> {
       const where = { kind: "poll", lane: sourceLane((await getSource(services, source)).name) };
-      const jobs = await services.catalog.job.findMany({
-        where,
-        orderBy: { id: "desc" },
-        skip: (page - 1) * size,
-        take: size,
-      });
-      return { total: await services.catalog.job.count({ where }), size, polls: jobs.map(describePoll) };
+      const { total, jobs } = await pageOfJobs(services, where, { page, size });
+      return { total, size, polls: jobs.map(describePoll) };
     },
   }),
   "GET /sources/:source/inbox": defineUseCase({

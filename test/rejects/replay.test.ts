@@ -1,5 +1,6 @@
 import { readXlsx, writeXlsxStream } from "hucre/xlsx";
 import { expect, it } from "vitest";
+import { sheetText } from "@/lib/explore/export/sheet-text";
 import { drive, lines } from "../lookups/drive";
 import { describeStores } from "../support/stores";
 
@@ -118,6 +119,20 @@ describeStores("rejects", (m) => {
     await expect(send("_row,at\n6,2026-01-05\n6,2026-01-06\n")).rejects.toThrow(/Line 3/);
     await send("at,name,n\n2026-01-04 10:00:00,cut,4\n2026-01-05 10:00:00,x,5\n");
     expect([(await column(d, "_row")).slice(23), await open(id)]).toEqual([[5, 6], []]);
+  });
+
+  it("keep text that looks like a workbook's escapes, there and back", async () => {
+    const d = m.newName();
+    await apply({ name: d, rules: notBelow(3) });
+    const { id } = await load(d, "a_x0042_,n\n_x0041_,1\nb,5\n");
+    const sheet = await sheetOf({ dataset: d, import: id });
+    expect([sheet[0][4], sheet[1][4]]).toEqual(["a_x0042_", "_x0041_"]);
+    sheet[1][5] = "4";
+    await sendBack(
+      { dataset: d },
+      sheet.map((line) => line.map(sheetText)),
+    );
+    expect(await column(d, "a_x0042_")).toEqual(["b", "_x0041_"]);
   });
 
   it("of a whole dataset are listed by date, reason and column, paged, and replayed", async () => {
