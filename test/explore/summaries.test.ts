@@ -102,6 +102,22 @@ describeStores("summaries and facets", (m) => {
     expect(await counts()).toEqual(["a26000", "ab26000", "ab磁1", "ab磁😀1"]);
   });
 
+  it("keeps a saved view on its column through two renames", async () => {
+    const dataset = m.newName();
+    await m.load(dataset, "level,n\nERROR,1\nINFO,2\n");
+    await m.api("POST /datasets/:dataset/views", { dataset, name: "errors", search: "where=level:error&by=level" });
+    for (const [was, name] of [
+      ["level", "grade"],
+      ["grade", "级别"],
+    ]) {
+      await m.api("POST /datasets", { definition: { name: dataset, columns: [{ name, was }] } });
+      const { views } = await m.api("GET /datasets/:dataset/views", { dataset });
+      const search = new URLSearchParams(views[0].search);
+      const { rows } = await m.api(SUMMARY, { dataset, where: search.get("where"), by: [search.get("by")] });
+      expect(rows).toEqual([{ [name]: "ERROR", count: "1" }]);
+    }
+  });
+
   it("lets only its author or an admin change a saved view", async () => {
     const dataset = m.newName();
     await m.load(dataset, "n\n1\n");
