@@ -24,7 +24,7 @@ export interface Rig {
 }
 
 /** An empty installation whose first start is behind it. */
-export async function install(rig: Rig, store: StoreName): Promise<Installation> {
+async function install(rig: Rig, store: StoreName): Promise<Installation> {
   const installation = await createInstallation(store === "mysql" ? rig.servers : {});
   await installation.run("dataset", "list");
   return installation;

@@ -11,7 +11,7 @@ interface DayOffsets {
 }
 
 /** A zone's rules, in seconds. Asking `Intl` takes microseconds, so each day is asked about once. */
-export class ZoneRules {
+class ZoneRules {
   private readonly days = new Map<number, DayOffsets>();
 
   constructor(readonly name: string) {}

@@ -6,6 +6,7 @@ import { lookedUpType } from "@/lib/lookups/columns";
 import { emptyFile } from "@/lib/reading/errors";
 import type { Reading } from "@/lib/reading/types";
 import { checkColumns, isFilledByFile, keptTargets, neededTarget } from "./check-columns";
+import { sampledChunkSize, withinCellLimit } from "./chunk-size";
 import { delimiterOf, settleDateOrder, settleDecimalMarks } from "./conventions";
 import { decideColumn, type Draft, draftColumn, isGuessed } from "./decide-column";
 import { timeOfWrongType, timeUnreadable, widenedToText } from "./errors";
@@ -14,10 +15,6 @@ import { planScreening } from "./plan-screening";
 import { givenType, type Survey } from "./survey";
 import type { ColumnPlan, Plan, PlanRequest } from "./types";
 
-const CHUNK_BYTES = 8 * 2 ** 20;
-const CHUNK_RECORDS = 100_000;
-/** Sparse records can be far smaller than the rows that they become. */
-const CHUNK_CELLS = 3_000_000;
 const TIME_SPAN = (5 * 365 + 2) * DAY;
 
 export interface Findings {
@@ -111,6 +108,7 @@ export function decide(request: PlanRequest, { survey, reading, time, settled, e
     },
   };
   const fromFile = targets.filter(isFilledByFile).map(({ name }) => name);
+  const sampled = { recordBytes: survey.bytes / Math.max(survey.read, 1), times: timeDraft?.profile.times };
   const plan: Plan = {
     layout: next,
     ...planScreening(request, { layout: next, columns: plans, fromFile, hasRecords: survey.records > 0 || !settled }),
@@ -120,10 +118,7 @@ export function decide(request: PlanRequest, { survey, reading, time, settled, e
     watched: survey.match.targets.filter((target) => !targets.includes(target)).flatMap(({ fields }) => fields),
     newFields: format.kind !== "csv" && (definition.otherColumns !== "ignore" || targets.some(isAwaited)),
     settled,
-    chunkSize: {
-      bytes: request.chunkBytes ?? CHUNK_BYTES,
-      records: Math.min(CHUNK_RECORDS, Math.ceil(CHUNK_CELLS / columns.length)),
-    },
+    chunkSize: withinCellLimit(earlier?.chunkSize ?? sampledChunkSize(request, sampled), columns.length),
   };
   // A plan is stored and compared as JSON, which has no undefined.
   return JSON.parse(JSON.stringify(plan)) as Plan;

@@ -1,6 +1,7 @@
 import { hourOf } from "@/lib/columns/clock";
 import { type BucketCounts, type Layout, monthOfBucket, orderClock, rowBucket } from "@/lib/datasets/layout";
 import { MAX_SHARDS } from "@/lib/reading/limits";
+import { arrangeLines } from "./arrange-lines";
 import type { Batch } from "./batch";
 import { tooManyMonths } from "./errors";
 import { sortBy } from "./radix-sort";
@@ -51,31 +52,11 @@ export function countBuckets(order: Uint32Array, buckets: Float64Array): BucketC
   return counts;
 }
 
-/** The lines of some rows, in their order, over an ArrayBuffer of their own. */
-function copyLines(batch: Batch, order: Uint32Array): Uint8Array {
-  let size = 0;
-  for (let i = 0; i < order.length; i++) size += batch.lineEnd(order[i]!) - batch.lineStart(order[i]!);
-  const target = Buffer.allocUnsafeSlow(size);
-  const source = batch.lines.bytes;
-  const [from, to] = [new DataView(source.buffer), new DataView(target.buffer)];
-  for (let i = 0, at = 0; i < order.length; i++) {
-    const start = batch.lineStart(order[i]!);
-    while (i + 1 < order.length && order[i + 1] === order[i]! + 1) i++;
-    const length = batch.lineEnd(order[i]!) - start;
-    if (length > 512) source.copy(target, at, start, start + length);
-    else {
-      // A call into Node costs more than a short copy. The last four bytes may overlap the rest.
-      for (let step = 0; step < length - 4; step += 4) to.setInt32(at + step, from.getInt32(start + step, true), true);
-      to.setInt32(at + length - 4, from.getInt32(start + length - 4, true), true);
-    }
-    at += length;
-  }
-  return target;
-}
-
 /** `order` is sorted by time, so each month is one run of it. */
 export function gatherShards(batch: Batch, layout: Layout, order: Uint32Array, buckets: Float64Array): ShardLines[] {
   const monthAt = (position: number): string => monthOfBucket(layout, buckets[order[position]!]!);
+  const { bytes, placeOf } = arrangeLines(batch, order);
+  const placeAt = (position: number): number => (position < order.length ? placeOf(order[position]!) : bytes.length);
   const shards: ShardLines[] = [];
   for (let from = 0, to = 0; from < order.length; from = to) {
     const month = monthAt(from);
@@ -85,12 +66,7 @@ export function gatherShards(batch: Batch, layout: Layout, order: Uint32Array, b
       else beyond = middle;
     }
     if (shards.length === MAX_SHARDS) throw tooManyMonths(layout.time!);
-    const untouched = to - from === batch.count && order.every((index, position) => index === position);
-    shards.push({
-      month,
-      rows: to - from,
-      bytes: untouched ? batch.lines.written() : copyLines(batch, order.subarray(from, to)),
-    });
+    shards.push({ month, rows: to - from, bytes: bytes.subarray(placeAt(from), placeAt(to)) });
   }
   return shards;
 }

@@ -23,6 +23,7 @@ export class Survey {
   records = 0;
   /** Every record that there is, readable or not. */
   read = 0;
+  bytes = 0;
   private readonly profiles = new Map<string, Profile>();
 
   /** `time` names the time column if that is known. The columns in `texts` are already known to be text. */
@@ -55,6 +56,7 @@ export class Survey {
     }
     this.records += readable;
     this.read += read;
+    this.bytes += chunk.bytes.length;
   }
 
   private matchFields(): Match {

@@ -5,6 +5,7 @@ import type { BucketCounts, Layout } from "@/lib/datasets/layout";
 import type { Notice } from "@/lib/errors";
 import type { Rule } from "@/lib/lookups/definition";
 import type { Answer } from "@/lib/lookups/origins/origin";
+import type { ChunkSize } from "@/lib/reading/split";
 import type { InputFile, Reading } from "@/lib/reading/types";
 
 export type { Chunk, InputFile } from "@/lib/reading/types";
@@ -17,6 +18,8 @@ export interface PlanRequest {
   layout: Layout | null;
   /** The most columns that the store can hold. */
   maxColumns: number;
+  /** How many rows the store takes best in one load into one table, if it minds. */
+  rowsPerLoad?: number;
   chunkBytes?: number;
   /** Given for a replay, whose records are too few and too odd to show how their file is read. */
   replayOf?: Reading;
@@ -40,7 +43,7 @@ export interface Plan {
   newFields: boolean;
   /** The whole file was surveyed, so a value that does not fit is a reject and never a misfit. */
   settled: boolean;
-  chunkSize: { bytes: number; records: number };
+  chunkSize: ChunkSize;
   rules: RulePlan[];
   /** Those that run during the import, in their order. */
   lookups: LookupPlan[];

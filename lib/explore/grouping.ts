@@ -15,7 +15,7 @@ const MANY_ROWS = 50_000;
 export async function groupingOf(selection: Selection, keys: readonly Field[]): Promise<Grouping> {
   const scans = scansOf(selection);
   const lengths = new Map<string, number>();
-  const texts = selection.store.dialect.name === "mysql" ? keys.filter(({ type }) => type === "text") : [];
+  const texts = selection.store.dialect.hasShortText ? keys.filter(({ type }) => type === "text") : [];
   if (texts.length === 0 || (await tallyOf(selection)).total < MANY_ROWS) return { scans, lengths };
   await fromEachShard(scans, async (scan) => {
     const longest = await remembered(

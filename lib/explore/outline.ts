@@ -45,7 +45,7 @@ export const readOutline = defineUseCase({
       rows: snapshot.total,
       lastDay,
       opening: lastDay === null ? null : openingOf(snapshot, lastDay),
-      indexed: store.dialect.name === "mysql" ? indexedColumns(snapshot.state) : null,
+      indexed: store.dialect.keepsOrder ? indexedColumns(snapshot.state) : null,
     };
   },
 });

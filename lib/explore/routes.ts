@@ -34,7 +34,7 @@ export const exploreRoutes = {
     async run({ dataset, ...input }, context): Promise<JobView> {
       const { services, caller } = context;
       const columns = (await select({ dataset }, context))?.snapshot.layout.columns ?? [];
-      if (services.store.dialect.name !== "mysql") throw indexNeedless();
+      if (!services.store.dialect.keepsOrder) throw indexNeedless();
       if (!columns.some(({ name }) => name === input.column)) throw unknownColumn(input.column, columns);
       const job = { kind: "index", lane: datasetLane(dataset), dataset, startedBy: caller.name, input };
       return jobView(await enqueue(services, job));

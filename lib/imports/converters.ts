@@ -16,13 +16,21 @@ export class Converters {
   /** Threads that may wait for a slow lookup are apart, so that other datasets' imports do not wait with them. */
   private readonly pools: Partial<Record<"plain" | "asking", Promise<Piscina<ConvertTask, ConvertReply>>>> = {};
 
+  /** Starts a thread ahead of a file's first chunk. One that cannot start fails that chunk, and is reported there. */
+  warmUp(fileBytes: number, asks: boolean): void {
+    if (fileBytes < INLINE_BYTES) return;
+    this.poolFor(asks)
+      .then((pool) => pool.run(undefined as never, { name: "wake" }))
+      .catch(() => {});
+  }
+
   /** Takes the chunk's bytes over. */
   async convert(plan: Plan, chunk: Chunk, importId: number, channel: LookupChannel): Promise<ConvertedChunk | Misfit> {
     if (chunk.index === 0 && chunk.bytes.length < INLINE_BYTES) {
       return (await import("@/lib/conversion/convert-chunk")).convertChunk(plan, chunk, importId, channel);
     }
     const asks = plan.lookups.length > 0;
-    const pool = await (this.pools[asks ? "asking" : "plain"] ??= this.startPool());
+    const pool = await this.poolFor(asks);
     const run = (lookups?: LookupPort): Promise<ConvertReply> =>
       pool.run(
         { plan: JSON.stringify(plan), chunk, importId, lookups },
@@ -35,6 +43,10 @@ export class Converters {
 
   async close(): Promise<void> {
     await Promise.all(Object.values(this.pools).map(async (pool) => (await pool).destroy()));
+  }
+
+  private poolFor(asks: boolean): Promise<Piscina<ConvertTask, ConvertReply>> {
+    return (this.pools[asks ? "asking" : "plain"] ??= this.startPool());
   }
 
   private async startPool(): Promise<Piscina<ConvertTask, ConvertReply>> {

@@ -1,7 +1,7 @@
 import type { Reject } from "@/lib/conversion/types";
 import { MillraceError, type Notice, notice } from "@/lib/errors";
+import { figure } from "@/lib/figure";
 
-const count = (value: number): string => value.toLocaleString("en");
 const conflict = { kind: "conflict" } as const;
 
 export const importNotFound = (id: number): MillraceError =>
@@ -33,15 +33,15 @@ export const fileGone = (file: string): MillraceError =>
 export function tooManyRejects(unreadable: number, read: number, first: Reject | undefined): MillraceError {
   const example = first ? `${first.row}${first.column ? `, ${first.column}` : ""}: ${first.reason}` : "";
   return new MillraceError("TOO_MANY_REJECTS", {
-    en: `${count(unreadable)} of ${count(read)} records could not be read, so nothing was loaded (the first, at line ${example}). Mend the file, or allow them with --max-rejects.`,
-    zh: `${count(read)} 条记录中有 ${count(unreadable)} 条无法读取，因此未导入任何数据（第一条位于行 ${example}）。请修正文件，或用 --max-rejects 放宽限制。`,
+    en: `${figure(unreadable)} of ${figure(read)} records could not be read, so nothing was loaded (the first, at line ${example}). Mend the file, or allow them with --max-rejects.`,
+    zh: `${figure(read)} 条记录中有 ${figure(unreadable)} 条无法读取，因此未导入任何数据（第一条位于行 ${example}）。请修正文件，或用 --max-rejects 放宽限制。`,
   });
 }
 
 export const someRejected = (unreadable: number): Notice =>
   notice("RECORDS_REJECTED", {
-    en: `${count(unreadable)} ${unreadable === 1 ? "record" : "records"} could not be read and ${unreadable === 1 ? "is" : "are"} set aside as rejects.`,
-    zh: `有 ${count(unreadable)} 条记录无法读取，已作为拒收记录另行保存。`,
+    en: `${figure(unreadable)} ${unreadable === 1 ? "record could not be read and is set aside as a reject" : "records could not be read and are set aside as rejects"}.`,
+    zh: `有 ${figure(unreadable)} 条记录无法读取，已作为拒收记录另行保存。`,
   });
 
 export const alreadyLoaded = (id: number, file: string): Notice =>

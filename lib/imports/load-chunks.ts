@@ -14,6 +14,8 @@ import type { ImportRun } from "./import-run";
 
 /** Chunks that the database takes at once. Beyond a few, they fight over the same index pages. */
 const LOADS_AT_ONCE = Math.min(Math.max(os.availableParallelism(), 2), 4);
+/** Of the file. As a chunk is converted and loaded, it takes up to three times its size. */
+const BYTES_IN_FLIGHT = 96 * 2 ** 20;
 
 /** A chunk holds something that the plan did not foresee. */
 export class PlanTooNarrow extends Error {}
@@ -27,7 +29,7 @@ async function loadMissing(
   const { services, job, file, writer, meter, signal } = run;
   const oneAtATime = pLimit(1);
   const failed = new AbortController();
-  const streams = chunkStreams(file, plan, writer.dialect.name === "mysql", AbortSignal.any([signal, failed.signal]));
+  const streams = chunkStreams(file, plan, writer.dialect.keepsOrder, AbortSignal.any([signal, failed.signal]));
   const share = (count: number): number => Math.ceil(count / streams.length);
   /** The first and the furthest place in the file that each stream has stored. */
   const spans = streams.map((_, index) => ({ from: ((file.length ?? 0) * index) / streams.length, to: 0 }));
@@ -54,7 +56,8 @@ async function loadMissing(
 
   await inParallel(streams.entries(), streams.length, async ([index, chunks]) => {
     const inDatabase = pLimit(share(LOADS_AT_ONCE));
-    const inFlight = share(LOADS_AT_ONCE) + share(services.converters.threads);
+    const busy = share(LOADS_AT_ONCE) + share(services.converters.threads);
+    const inFlight = Math.min(busy, Math.ceil(BYTES_IN_FLIGHT / plan.chunkSize.bytes));
     await inParallel(chunks, inFlight, (chunk) => load(chunk, inDatabase, spans[index]!)).catch((error: unknown) => {
       failed.abort(error);
       throw error;

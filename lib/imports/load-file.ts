@@ -29,12 +29,17 @@ export async function loadFile(
   earlier: Load | undefined,
 ): Promise<{ plan: Plan; receipts: ChunkReceipt[] }> {
   const { job, file, options, definition, writer, meter, signal } = run;
+  run.services.converters.warmUp(
+    job.fileBytes!,
+    definition.lookups.some(({ when }) => when === "import"),
+  );
   const bound = await writer.read((session) => holdsImports(session, writer.state.id));
   const request = {
     file,
     definition,
     layout: bound ? writer.state.layout : null,
     maxColumns: writer.dialect.maxColumns,
+    rowsPerLoad: writer.dialect.rowsPerLoad,
     chunkBytes: run.services.settings.chunkBytes,
     replayOf: run.replay?.reading,
     lookupTypes: await lookupTypesOf(run.services, definition.lookups),

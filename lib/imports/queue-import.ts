@@ -1,6 +1,6 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import path from "node:path";
-import { wrongInput } from "@/lib/api/errors";
+import { invalidInput, wrongInput } from "@/lib/api/errors";
 import { bindingLayout, createDataset, findDataset, saveDefinition } from "@/lib/datasets/datasets";
 import { definitionSchema } from "@/lib/datasets/definition";
 import { assertSameSettings, type FixedSettings, fixedSettingsOf } from "@/lib/datasets/fixed-settings";
@@ -77,7 +77,10 @@ async function queueArchive(services: Services, archive: Spooled, request: Impor
     const entries = await unpackArchive({ path: spoolPath(services, archive.spooled), name: request.fileName }, folder);
     if (!entries) return undefined;
     if (entries.length > 1 && request.options.replaces)
-      throw wrongInput("--replaces takes one file, and this zip holds several.");
+      throw invalidInput({
+        en: "--replaces takes one file, and this zip holds several.",
+        zh: "--replaces 只能用于单个文件，而此 zip 中有多个文件。",
+      });
     const jobs: Job[] = [];
     for (const [index, entry] of entries.entries()) {
       const requestKey = request.requestKey && `${request.requestKey}#${index}`;

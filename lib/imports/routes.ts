@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { wrongInput } from "@/lib/api/errors";
+import { pagingFields } from "@/lib/api/fields";
 import { type CallContext, defineUseCase, localCaller } from "@/lib/api/use-case";
 import { datasetNameSchema } from "@/lib/datasets/definition";
 import { fromFailure } from "@/lib/errors";
@@ -8,6 +9,7 @@ import { datasetLane, jobStates } from "@/lib/jobs/job";
 import { jobView } from "@/lib/jobs/job-view";
 import { cancelJob, enqueue, retryJob, waitForJob } from "@/lib/jobs/queue";
 import { idSchema, waitMsSchema } from "@/lib/jobs/routes";
+import { pageOfJobs } from "@/lib/monitor/job-page";
 import { fileGone } from "./errors";
 import { briefly, findImport, type ImportView, importView } from "./import-view";
 import { prepareDataset, queueImport } from "./queue-import";
@@ -46,10 +48,10 @@ export const importRoutes = {
       { dataset, file, wait, handedOver, ...options },
       { services, caller, body, signal },
     ): Promise<{ imports: ImportView[] }> {
-      // A wrong option is refused before the bytes are taken.
-      await prepareDataset(services, dataset, options);
       const local = caller.id === localCaller.id;
       if (handedOver && !local) throw wrongInput("handedOver is for commands on the server's machine.");
+      // A wrong option is refused before the bytes are taken.
+      if (!handedOver) await prepareDataset(services, dataset, options);
       const spooled = handedOver ?? (await spoolBytes(services, body ?? [], { durable: !local }));
       const jobs = await queueImport(services, spooled, { dataset, fileName: file, options, startedBy: caller.name });
       const imports: ImportView[] = [];
@@ -66,24 +68,15 @@ export const importRoutes = {
       state: z.array(z.enum(jobStates)).optional(),
       /** Only imports with a lower id. Unlike a page, it does not shift as imports arrive. */
       before: idSchema.optional(),
-      page: z.int().min(1).default(1),
-      size: z.int().min(1).max(1000).default(50),
+      ...pagingFields,
     }),
     async run(
       { dataset, source, state, before, page, size },
       { services },
     ): Promise<{ total: number; imports: ImportView[] }> {
       const where = { kind: "import", dataset, source, state: state && { in: state }, id: { lt: before } };
-      const jobs = await services.catalog.job.findMany({
-        where,
-        orderBy: { id: "desc" },
-        skip: (page - 1) * size,
-        take: size,
-      });
-      return {
-        total: await services.catalog.job.count({ where }),
-        imports: jobs.map((job) => briefly(importView(job))),
-      };
+      const { total, jobs } = await pageOfJobs(services, where, { page, size });
+      return { total, imports: jobs.map((job) => briefly(importView(job))) };
     },
   }),
   "GET /imports/:id": defineUseCase({

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { inBothLanguages } from "@/lib/api/validation";
 
 /** Where an HTTP lookup's URL takes the value. */
 export const PLACEHOLDER = "{value}";
@@ -17,7 +18,10 @@ const conditionSchema = z
     empty: z.boolean().optional(),
   })
   .refine((condition) => Object.values(condition).some((part) => part !== undefined), {
-    error: "give one of in, notIn, below, above or empty",
+    error: inBothLanguages({
+      en: "give one of in, notIn, below, above or empty",
+      zh: "请填写 in、notIn、below、above 或 empty 中的一项",
+    }),
   });
 
 export const ruleSchema = z.strictObject({ column: text, rejectIf: conditionSchema, reason: text.max(200) });
@@ -29,22 +33,36 @@ function isUrlOf(protocols: string[], url: string): boolean {
 function serverUrl(protocols: string[], example: string): z.ZodString {
   // An @ after the host is the end of a password that held a bare / or #, and would otherwise be shown.
   return text.refine((url) => isUrlOf(protocols, url) && !/\/\/.*[/?#].*@/.test(url), {
-    error: `write it as ${example}, with any / ? # or space in the password percent-encoded`,
+    error: inBothLanguages({
+      en: `write it as ${example}, with any / ? # or space in the password percent-encoded`,
+      zh: `请写成 ${example}，密码中的 / ? # 和空格需要百分号编码`,
+    }),
   });
 }
 
 const serviceUrl = text
   .refine((url) => !/^[^/]*\/\/[^/?]*\{value\}/.test(url), {
-    error: `${PLACEHOLDER} belongs in the path or the query, so that a value cannot choose the host`,
+    error: inBothLanguages({
+      en: `${PLACEHOLDER} belongs in the path or the query, so that a value cannot choose the host`,
+      zh: `${PLACEHOLDER} 只能放在路径或查询参数中，以免由值决定主机`,
+    }),
     abort: true,
   })
   .refine((url) => isUrlOf(["http:", "https:"], url) && url.includes(PLACEHOLDER) && !url.includes("#"), {
-    error: `write it as https://host/path/${PLACEHOLDER}`,
+    error: inBothLanguages({
+      en: `write it as https://host/path/${PLACEHOLDER}`,
+      zh: `请写成 https://host/path/${PLACEHOLDER}`,
+    }),
   });
 
 const headersSchema = z.record(
-  z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, "not a header's name"),
-  z.string().regex(/^[\t -~]*$/, "a header holds one line of ASCII"),
+  z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, inBothLanguages({ en: "not a header's name", zh: "不是有效的请求头名称" })),
+  z
+    .string()
+    .regex(
+      /^[\t -~]*$/,
+      inBothLanguages({ en: "a header holds one line of ASCII", zh: "请求头只能是一行 ASCII 字符" }),
+    ),
 );
 
 const originSchema = z.discriminatedUnion("type", [
@@ -77,14 +95,21 @@ export const lookupSchema = z
   .strictObject({
     match: text,
     /** From the column to fill to the field that fills it. */
-    add: z.record(text, text).refine((add) => Object.keys(add).length > 0, { error: "name a column to fill" }),
+    add: z
+      .record(text, text)
+      .refine((add) => Object.keys(add).length > 0, {
+        error: inBothLanguages({ en: "name a column to fill", zh: "请指定要填充的列" }),
+      }),
     onMissing: z.enum(["null", "reject"]).default("null"),
     when: z.enum(["import", "after"]).default("import"),
     from: originSchema,
   })
   .refine((lookup) => lookup.when === "import" || lookup.onMissing === "null", {
     path: ["onMissing"],
-    error: 'a row that is already loaded cannot be rejected; use "when": "import"',
+    error: inBothLanguages({
+      en: 'a row that is already loaded cannot be rejected; use "when": "import"',
+      zh: '已导入的行无法拒收，请使用 "when": "import"',
+    }),
   });
 
 export type Rule = z.infer<typeof ruleSchema>;

@@ -9,10 +9,8 @@ export const secretNeeded = (address: string): MillraceError =>
 const shown = (value: string): string => JSON.stringify(value.length > 80 ? `${value.slice(0, 80)}…` : value);
 
 /** A passing fault, yet not of the kind that requeues a job: its retries are spent, and a person should see it. */
-export const LOOKUP_UNAVAILABLE = "LOOKUP_UNAVAILABLE";
-
 export const couldNotAsk = (place: string, reason: string): MillraceError =>
-  new MillraceError(LOOKUP_UNAVAILABLE, {
+  new MillraceError("LOOKUP_UNAVAILABLE", {
     en: `The lookup could not ask ${place}: ${reason}. Nothing was taken as "not found". Try again once it answers.`,
     zh: `关联查找无法访问 ${place}：${reason}。没有任何值被当作“未找到”。请在其恢复后重试。`,
   });

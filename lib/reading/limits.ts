@@ -6,7 +6,7 @@ export const MAX_FILE_BYTES = 50 * GIB;
 export const MAX_UNPACKED_BYTES = 100 * GIB;
 /** Past `RATIO_FLOOR_BYTES`, data that unpacks to more than this many times its size is refused at once. */
 export const MAX_PACKING_RATIO = 500;
-export const RATIO_FLOOR_BYTES = 256 * MIB;
+const RATIO_FLOOR_BYTES = 256 * MIB;
 export const MAX_ZIP_ENTRIES = 1000;
 /** With every quote doubled, a record still fits MariaDB's default packet. */
 export const MAX_RECORD_BYTES = 4 * MIB;

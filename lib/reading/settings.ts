@@ -1,7 +1,12 @@
 import { z } from "zod";
+import { inBothLanguages } from "@/lib/api/validation";
 
+const asCountOrShare = inBothLanguages({
+  en: "give a number such as 100, or a share such as 1%",
+  zh: "请填写数量（如 100）或比例（如 1%）",
+});
 /** A count, or a share of the file such as `2.5%`. */
-const rejectLimit = z.union([z.int().min(0), z.string().regex(/^\d+(\.\d+)?%?$/)]);
+const rejectLimit = z.union([z.int().min(0), z.string().regex(/^\d+(\.\d+)?%?$/, asCountOrShare)], asCountOrShare);
 const lineCount = z.int().min(0).max(1000);
 
 /** How to read a file. Whatever is absent is worked out from the file. */
@@ -11,7 +16,13 @@ export const readSettingsSchema = z.strictObject({
   /** Of any length. `tab` and `\t` mean a tab. */
   delimiter: z
     .string()
-    .regex(/^[^"\r\n]{1,16}$/, "use up to 16 characters, without quotes or line ends")
+    .regex(
+      /^[^"\r\n]{1,16}$/,
+      inBothLanguages({
+        en: "use up to 16 characters, without quotes or line ends",
+        zh: "最多 16 个字符，不能含有引号或换行",
+      }),
+    )
     .optional(),
   quote: z.enum(["double", "single", "none"]).optional(),
   /** How a quote is written inside a quoted cell. */

@@ -43,6 +43,16 @@ export interface JoinedWrite {
 export interface Dialect extends Pick<KyselyDialect, "createAdapter" | "createQueryCompiler"> {
   name: "duckdb" | "mysql";
   maxColumns: number;
+  /** Rows lie in the order of their primary key and can have indexes, so a range of them costs only its own length. */
+  keepsOrder: boolean;
+  /** A text column is declared with a length, until a longer value arrives. */
+  hasShortText: boolean;
+  /** It runs inside this process, so nobody else writes to it. */
+  embedded: boolean;
+  /** A query may see rows of a load that commits after the query began. */
+  showsRowsEarly: boolean;
+  /** How many rows it takes best in one load into one table, if it minds. */
+  rowsPerLoad?: number;
   /** Types for bookkeeping. */
   types: { name: string; longText: string; key: string; counter: string };
   /** `long` asks for text of any length, where shorter text is faster. */
@@ -61,6 +71,8 @@ export interface Dialect extends Pick<KyselyDialect, "createAdapter" | "createQu
   currentCatalog: Sql;
   /** Ends a SELECT, so that the row cannot change until the transaction ends. */
   shareLock: Sql;
+  /** Begins an INSERT that does not fail if another writer has just added the same key. */
+  insertOrReplace: Sql;
   /** The most rows that one UPDATE or DELETE should change, where that can be said with LIMIT. */
   writeLimit: number | null;
   updateJoined(update: JoinedWrite & { set: Array<[column: string, value: Sql]> }): Sql;

@@ -80,7 +80,7 @@ export class Store {
    */
   get stillness(): number | undefined {
     const { begun, ended } = this.writes;
-    return this.dialect.name === "duckdb" && begun === ended ? begun : undefined;
+    return this.dialect.embedded && begun === ended ? begun : undefined;
   }
 
   /** Queries that are cancelled in the database when `signal` fires or the time is up. */

@@ -31,11 +31,10 @@ function rowsView(writer: Writer, layout: Layout, loose: string[]): Sql {
   }
   const columns = select((column) => columnValue(writer.dialect, column, loose), sql.id);
   const unreplaced = layout.key.length ? sql`AND (_replaced_by = 0 OR _replaced_by IN ${hidden})` : sql``;
-  // DuckDB can show a query rows of an import that it has not heard of (see LoadGate).
-  const published =
-    writer.dialect.name === "duckdb"
-      ? sql`_import IN (SELECT id FROM millrace_loads WHERE state = 'published')`
-      : sql`_import NOT IN ${hidden}`;
+  // Rows that are shown early belong to an import that the query has not heard of.
+  const published = writer.dialect.showsRowsEarly
+    ? sql`_import IN (SELECT id FROM millrace_loads WHERE state = 'published')`
+    : sql`_import NOT IN ${hidden}`;
   const parts = shards.months.map(
     (month) => sql`SELECT ${columns} FROM ${sql.id(shardTable(name, month))} WHERE ${published} ${unreplaced}`,
   );

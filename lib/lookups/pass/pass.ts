@@ -22,6 +22,8 @@ import type { EnrichProgress } from "./types";
 /** With a slow origin, what has been answered is shown this often. */
 const WRITE_EVERY_MS = 5000;
 
+const rowsIn = (stretches: Stretch[]): number => stretches.reduce((sum, stretch) => sum + stretch.rows, 0);
+
 /** The dataset's columns changed between two writes, so the pass has to be planned again. */
 export class PassOutdated extends Error {}
 
@@ -29,6 +31,8 @@ export class PassOutdated extends Error {}
 export class Pass {
   /** The time that the origin has taken for the present month. */
   private askingMs = 0;
+  /** The rows whose answers are stored. The bar runs ahead of them, so that it moves while a slow origin is asked. */
+  private finishedRows: number;
   private long = new Set<string>();
   /** For each table, how many of `long` it is known to hold. */
   private readonly lengthened = new Map<string, number>();
@@ -40,7 +44,9 @@ export class Pass {
     private state: DatasetState,
     private readonly asker: Asker,
     private readonly progress: EnrichProgress,
-  ) {}
+  ) {
+    this.finishedRows = plan.running.rows;
+  }
 
   async run(): Promise<void> {
     const { services, signal } = this.context;
@@ -59,7 +65,7 @@ export class Pass {
   /** Where copying the shard is faster, its writes are put off for as long as the origin answers quickly. */
   private async fillMonth(stretches: Stretch[]): Promise<void> {
     const { services, signal } = this.context;
-    const rows = stretches.reduce((sum, stretch) => sum + stretch.rows, 0);
+    const rows = rowsIn(stretches);
     const mayCopy = await isWorthCopying(services.store, this.state, stretches[0]!.month, rows, signal);
     const answered: Stretch[][] = [];
     this.askingMs = 0;
@@ -100,6 +106,7 @@ export class Pass {
       await services.store.write(undefined, (session) => saveAnswers(session, fill, round, cells));
       this.progress.asked += round.length;
       this.progress.notFound += answers.filter((answer) => answer === null).length;
+      this.showProgress((rowsIn(group) * at) / values.length);
       advanced();
     }
   }
@@ -119,16 +126,15 @@ export class Pass {
 
   /** It keeps the lock from its first batch to its last, so it gives way as soon as other work wants the dataset. */
   private copy(stretches: Stretch[]): Promise<boolean> {
-    const { progress } = this;
-    const [{ month, table }, before] = [stretches[0]!, progress.done];
+    const { month, table } = stretches[0]!;
+    let copiedRows = 0;
     const goesOn = async (rows: number): Promise<boolean> => {
-      progress.done = Math.min(progress.done + rows, progress.total);
+      this.showProgress((copiedRows += rows));
       return !this.context.signal.aborted && (await lastWaitingJob(this.context)) === undefined;
     };
     return this.locked(async (writer) => {
       if (writer.state.shards.months.includes(month)) await this.makeRoom(writer, table);
       const copied = await fillByCopy(writer, { ...this.plan, month, goesOn });
-      progress.done = before;
       if (copied) await this.record(writer, stretches);
       return copied;
     });
@@ -138,15 +144,21 @@ export class Pass {
   private async record(writer: Writer, finished: Stretch[]): Promise<void> {
     const [{ running }, { digest }] = [this.plan, this.request];
     for (const { rows, completes } of finished) {
-      this.progress.done += rows;
-      if (completes !== undefined) Object.assign(running, { bucket: completes, rows: this.progress.done });
+      this.finishedRows += rows;
+      if (completes !== undefined) Object.assign(running, { bucket: completes, rows: this.finishedRows });
     }
+    this.showProgress(0);
     await recordPass(writer, digest, { ...writer.state.shards.passes![digest]!, running }, true);
     this.context.advanced();
   }
 
+  private showProgress(rowsUnderWay: number): void {
+    const { progress } = this;
+    progress.done = Math.max(progress.done, Math.min(this.finishedRows + Math.floor(rowsUnderWay), progress.total));
+  }
+
   private async makeRoom(writer: Writer, table: string): Promise<void> {
-    if (writer.dialect.name !== "mysql" || this.long.size === (this.lengthened.get(table) ?? 0)) return;
+    if (!writer.dialect.hasShortText || this.long.size === (this.lengthened.get(table) ?? 0)) return;
     await lengthenText(writer, { table, columns: [...this.long] });
     this.lengthened.set(table, this.long.size);
   }

@@ -7,11 +7,14 @@ import { messageOf } from "@/lib/errors";
 import type { BulkLoad, Connection } from "../engine";
 import { diskFull, loadAltered, storeBusy } from "../errors";
 import { loadGate } from "./load-gate";
+import { runAside } from "./run-aside";
 
 /** Nothing is left to DuckDB's guesses. */
 const COPY_OPTIONS = `AUTO_DETECT false, HEADER false, DELIMITER ',', QUOTE '"', ESCAPE '"', NEW_LINE '\\n',
   NULLSTR 'NULL', ALLOW_QUOTED_NULLS false, PARALLEL false`;
 const DEFAULT_LINE_BYTES = 2_000_000;
+/** A smaller load is over before a look at it would come round. */
+const LARGE_BYTES = 1 << 20;
 
 const quoteName = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 export const quoteText = (text: string): string => `'${text.replaceAll("'", "''")}'`;
@@ -53,13 +56,16 @@ export class DuckdbConnection implements Connection {
     const file = path.join(this.owner.tempFolder, `load-${randomUUID()}`);
     // One buffer that holds the whole file fits any line, and saves stitching lines across buffers.
     const size = Math.max(bytes.length + 1024, DEFAULT_LINE_BYTES);
+    const copy = `COPY ${quoteName(table)} (${columns.map(quoteName).join(",")}) FROM ${quoteText(file)}
+      (FORMAT csv, ${COPY_OPTIONS}, MAX_LINE_SIZE ${size}, BUFFER_SIZE ${size})`;
     try {
-      await writeFile(file, bytes).catch((error: unknown) => Promise.reject(this.explain(error)));
-      const { numAffectedRows } = await this.run(
-        `COPY ${quoteName(table)} (${columns.map(quoteName).join(",")}) FROM ${quoteText(file)}
-         (FORMAT csv, ${COPY_OPTIONS}, MAX_LINE_SIZE ${size}, BUFFER_SIZE ${size})`,
-      );
-      if (Number(numAffectedRows) !== rows) throw loadAltered(`${numAffectedRows} of ${rows} rows`);
+      await writeFile(file, bytes);
+      const { rowsChanged } = await (bytes.length < LARGE_BYTES
+        ? this.native.runAndReadAll(copy)
+        : runAside(this.native, copy));
+      if (rowsChanged !== rows) throw loadAltered(`${rowsChanged} of ${rows} rows`);
+    } catch (error) {
+      throw this.explain(error);
     } finally {
       await rm(file, { force: true });
     }

@@ -2,6 +2,11 @@ import { PostgresAdapter, PostgresQueryCompiler, sql } from "kysely";
 import type { ValueType } from "@/lib/columns/types";
 import type { Dialect, Sql, TableColumn } from "../dialect";
 
+/**
+ * Rows that fill a row group go straight into the file, compressed. Fewer go through the log and are written again at
+ * a checkpoint, which takes half as long again. So a group must be well below a chunk.
+ */
+export const ROW_GROUP_ROWS = 32_768;
 const BATCH_KEYS = 1_000_000;
 
 const typeNames = {
@@ -30,6 +35,12 @@ export const duckdb: Dialect = {
   createAdapter: () => new PostgresAdapter(),
   createQueryCompiler: () => new PostgresQueryCompiler(),
   maxColumns: 1000,
+  keepsOrder: false,
+  hasShortText: false,
+  embedded: true,
+  showsRowsEarly: true,
+  // A checkpoint merges a group that is less than half full with its neighbours, and compresses them all again.
+  rowsPerLoad: 2 * ROW_GROUP_ROWS,
   types: { name: "VARCHAR", longText: "VARCHAR", key: "VARCHAR", counter: "BIGINT" },
   columnType,
   cast: (value, type) => sql`TRY_CAST(${value} AS ${sql.raw(columnType(type))})`,
@@ -60,6 +71,7 @@ export const duckdb: Dialect = {
   currentSchema: sql`current_schema()`,
   currentCatalog: sql`current_database()`,
   shareLock: sql``,
+  insertOrReplace: sql`INSERT`,
   writeLimit: null,
   updateJoined: ({ table, from, where, set }) =>
     sql`UPDATE ${sql.id(table)} t SET ${sql.join(set.map(([column, value]) => sql`${sql.id(column)} = ${value}`))}

@@ -9,13 +9,8 @@ import { messageOf } from "@/lib/errors";
 import type { Engine } from "../engine";
 import { storeInUse } from "../errors";
 import { DuckdbConnection, type Owner, quoteText } from "./connection";
-import { duckdb } from "./dialect";
+import { duckdb, ROW_GROUP_ROWS } from "./dialect";
 
-/**
- * Rows that fill a row group go straight into the file, compressed. Fewer go through the log and are written again at
- * a checkpoint, which takes half as long again. So a group must be well below a chunk, and only ATTACH can say so.
- */
-const ROW_GROUP_ROWS = 32_768;
 const MAX_IDLE = 8;
 
 async function openInstance(folder: DataFolder, tempFolder: string): Promise<DuckDBInstance> {
@@ -28,6 +23,7 @@ async function openInstance(folder: DataFolder, tempFolder: string): Promise<Duc
   });
   const setup = await instance.connect();
   const file = quoteText(path.join(folder.root, "millrace_store.duckdb"));
+  // Only ATTACH can set the size of row groups.
   await setup.run(`ATTACH ${file} AS millrace_store (ROW_GROUP_SIZE ${ROW_GROUP_ROWS})`).catch((error: unknown) => {
     setup.closeSync();
     instance.closeSync();

@@ -2,7 +2,7 @@
  * While a load of a row group or more commits, DuckDB can briefly show its rows to older transactions. Readers ask for
  * published imports only, so they do not mind. A copy of the whole store would get rows without their receipt.
  */
-export class LoadGate {
+class LoadGate {
   private readonly loads = new Set<Promise<void>>();
   private readonly pauses = new Set<Promise<unknown>>();
 

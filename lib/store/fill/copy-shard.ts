@@ -21,8 +21,8 @@ export async function isWorthCopying(
   openRows: number,
   signal: AbortSignal,
 ): Promise<boolean> {
-  const { name, writeLimit } = store.dialect;
-  return name === "mysql" && openRows > writeLimit! && openRows * 2 > (await rowsOf(store, state, month, signal));
+  const { keepsOrder, writeLimit } = store.dialect;
+  return keepsOrder && openRows > writeLimit! && openRows * 2 > (await rowsOf(store, state, month, signal));
 }
 
 export interface ShardCopy {

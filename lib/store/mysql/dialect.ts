@@ -61,6 +61,10 @@ export function mysqlDialect(isMariadb: boolean): Dialect {
     createAdapter: () => new MysqlAdapter(),
     createQueryCompiler: () => new Compiler(),
     maxColumns: 1000,
+    keepsOrder: true,
+    hasShortText: true,
+    embedded: false,
+    showsRowsEarly: false,
     types: { name: "VARCHAR(255)", longText: "LONGTEXT", key: "VARBINARY(96)", counter: "INT UNSIGNED" },
     columnType,
     cast(value, type) {
@@ -98,6 +102,7 @@ export function mysqlDialect(isMariadb: boolean): Dialect {
     currentSchema: sql`DATABASE()`,
     currentCatalog: sql`'def'`,
     shareLock: sql`LOCK IN SHARE MODE`,
+    insertOrReplace: sql`REPLACE`,
     writeLimit: BATCH_ROWS,
     updateJoined({ where, set, ...tables }) {
       const values = set.map(([column, value]) => sql`${sql.id("t", column)} = ${value}`);

@@ -16,8 +16,6 @@ export interface Selected {
 
 /** How reading rows differs between the databases. */
 export interface QueryDialect {
-  /** Rows lie in the order of their key, so a range of them costs only its own length. */
-  keepsOrder: boolean;
   /** The number of the run of `seconds` that holds a time, after `shift` is added. The year 0 is the start. */
   slot(time: Sql, shift: number, seconds: number): Sql;
   /** Text that matches a pattern with wildcards, whose escape character is `!`, in any letter case. */
@@ -48,7 +46,6 @@ export function aggregated(
 }
 
 const duckdb: QueryDialect = {
-  keepsOrder: false,
   slot: (time, shift, seconds) =>
     sql`(epoch_us(${time}) + ${sql.raw(`${EPOCH_SECONDS + shift}000000`)}) // ${number(seconds * 1e6)}`,
   like: foldedLike,
@@ -66,7 +63,6 @@ const duckdb: QueryDialect = {
 const FOLDS_BEYOND_ASCII = /[ik]|(?![a-z])\p{Changes_When_Casemapped}/giu;
 
 const mysql: QueryDialect = {
-  keepsOrder: true,
   slot: (time, shift, seconds) =>
     sql`(TO_SECONDS(${time})${shift ? sql` + ${number(shift)}` : sql``}) DIV ${number(seconds)}`,
   like(text, pattern) {

@@ -47,7 +47,7 @@ export async function saveMarks(
     await session.run(
       sql`DELETE FROM millrace_marks WHERE dataset_id = ${state.id} AND (bucket = ${bucket} OR epoch < ${epoch})`,
     );
-    await session.run(sql`${store.dialect.name === "mysql" ? sql`REPLACE` : sql`INSERT`} INTO millrace_marks
+    await session.run(sql`${store.dialect.insertOrReplace} INTO millrace_marks
       VALUES (${sql.join([state.id, bucket, epoch, publishNo, rows, marks])})`);
   });
   // They can be made again, so a page does not fail because another writer is in the way or the disk is full.

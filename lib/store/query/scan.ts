@@ -32,7 +32,7 @@ export interface Window {
 
 export function fromWhere({ dialect }: Session, { snapshot, filter, month, ranges }: Scan): Sql {
   // No row between two ranges matches, and only an ordered table gains by leaving those rows out.
-  const read = queryDialect(dialect).keepsOrder ? ranges : [{ from: ranges[0]?.from, to: ranges.at(-1)?.to }];
+  const read = dialect.keepsOrder ? ranges : [{ from: ranges[0]?.from, to: ranges.at(-1)?.to }];
   const conditions = [
     ...(filter ? [filterSql(dialect, snapshot, filter)] : []),
     anyOf(read.map((range) => rangeSql(snapshot.layout, range))),
@@ -46,8 +46,7 @@ export function select(session: Session, scan: Scan, values: Sql[], { descending
   const sorted = sql`ORDER BY ${sql.join(order.map((column) => sql`${column} ${sql.raw(descending ? "DESC" : "ASC")}`))}`;
   const cut = limit ? sql`LIMIT ${sql.lit(limit.take)} OFFSET ${sql.lit(limit.skip)}` : sql``;
   const rows = fromWhere(session, scan);
-  if (queryDialect(session.dialect).keepsOrder)
-    return { values, from: sql`${rows} ${sorted} ${cut}`, order, descending };
+  if (session.dialect.keepsOrder) return { values, from: sql`${rows} ${sorted} ${cut}`, order, descending };
   // Left alone, DuckDB picks the keys first and then scans again for the rows, which pays only among many.
   const isFew = among !== undefined && among <= FEW_ROWS;
   const source = isFew ? sql`FROM (WITH _few AS MATERIALIZED (SELECT * ${rows}) SELECT * FROM _few)` : rows;
@@ -104,7 +103,7 @@ export async function everyNthKey(session: Session, scan: Scan, step: number): P
   const keyOf = (row: Value[]): Key =>
     row.map((value, index) => (index === 0 && layout.time !== null ? microsOf(String(value)) : BigInt(value!)));
 
-  if (!dialect.keepsOrder) {
+  if (!session.dialect.keepsOrder) {
     const from = sql`${fromWhere(session, scan)}
       QUALIFY (row_number() OVER (ORDER BY ${sql.join(columns)}) - 1) % ${sql.lit(step)} = 0`;
     const rows = await dialect.readValues(session, { values: columns, from, order: columns, descending: false });
