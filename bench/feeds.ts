@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import type { Definition } from "@/lib/datasets/definition";
 import { services, writeLines, writeLogs } from "./data";
-import { compare, heading, median, settle } from "./measure";
+import { compare, heading, mediansInTurns, settle } from "./measure";
 import { apply, assertHolds, command, discard, inFresh, type Rig, type StoreName, stores, timeMysqlPeer } from "./rig";
 
 const [text, whole] = ["VARCHAR(255)", "BIGINT"];
@@ -55,13 +55,12 @@ export async function deviceFeed(rig: Rig): Promise<void> {
     { faster: 2 },
   );
   for (const store of stores) {
-    const [screened, unscreened]: [number[], number[]] = [[], []];
-    for (let round = 0; round < 3; round++) {
-      screened.push(await timeWith(store, {}));
-      unscreened.push(await timeWith(store, bare));
-    }
+    const [screened, unscreened] = await mediansInTurns(
+      () => timeWith(store, {}),
+      () => timeWith(store, bare),
+    );
     const work = `${store}, with its rule and Redis lookup, against without (median of 3)`;
-    compare(work, median(screened), median(unscreened), { slower: 1.3 });
+    compare(work, screened!, unscreened!, { slower: 1.3 });
   }
   rmSync(folder, { recursive: true });
 }

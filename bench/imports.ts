@@ -3,10 +3,10 @@ import { createReadStream, createWriteStream, rmSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { logColumns, type LogShape, type Sample, writeLogs } from "./data";
-import { compare, figure, heading, median } from "./measure";
+import { compare, figure, heading, median, mediansInTurns } from "./measure";
 import { assertHolds, command, discard, inFresh, type Rig, runPeer, stores, timeImport, timeMysqlPeer } from "./rig";
 
-const ROUNDS = 3;
+const CSV_ROUNDS = 5;
 
 async function timeReadCsv(rig: Rig, { file, rows, sum }: Sample): Promise<number> {
   const { time, stdout } = await runPeer("readCsv", file, logColumns, rig.file("peer.duckdb"));
@@ -16,10 +16,10 @@ async function timeReadCsv(rig: Rig, { file, rows, sum }: Sample): Promise<numbe
 }
 
 export async function csvImports(rig: Rig): Promise<void> {
-  heading("A CSV file of 5M rows, whole command (median of 3, in turns)");
+  heading("A CSV file of 5M rows, whole command (median of 5, in turns)");
   const sample = writeLogs(rig.file("logs.csv"), { rows: rig.scaled(5e6) });
   const times = { mysql: [] as number[], loadData: [] as number[], embedded: [] as number[], readCsv: [] as number[] };
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < CSV_ROUNDS; round++) {
     times.loadData.push(...(await timeMysqlPeer(rig, "loadData", logColumns, [sample])));
     times.mysql.push((await timeImport(rig, "mysql", sample)).time);
     times.readCsv.push(await timeReadCsv(rig, sample));
@@ -35,16 +35,17 @@ export async function csvImports(rig: Rig): Promise<void> {
 }
 
 export async function spellings(rig: Rig): Promise<void> {
-  heading("Other spellings of 5M rows, against the plain file");
+  heading("Other spellings of 5M rows, against the plain file (median of 3, in turns)");
   const rows = rig.scaled(5e6);
   const plain = writeLogs(rig.file("logs.csv"), { rows });
-  const base = { mysql: 0, embedded: 0 };
-  for (const store of stores) base[store] = (await timeImport(rig, store, plain)).time;
   async function against(name: string, sample: Sample, ...options: string[]): Promise<void> {
-    for (const store of stores)
-      compare(`${store}, ${name}`, (await timeImport(rig, store, sample, ...options)).time, base[store], {
-        slower: 1.4,
-      });
+    for (const store of stores) {
+      const [other, usual] = await mediansInTurns(
+        async () => (await timeImport(rig, store, sample, ...options)).time,
+        async () => (await timeImport(rig, store, plain)).time,
+      );
+      compare(`${store}, ${name}`, other!, usual!, { slower: 1.4 });
+    }
   }
   await against("a zone with summer time", plain, "--zone", "Europe/Berlin");
   const shapes: Record<string, Partial<LogShape>> = {
@@ -56,8 +57,23 @@ export async function spellings(rig: Rig): Promise<void> {
     await against(name, writeLogs(rig.file("other.csv"), { rows, ...shape }));
   const packed = { ...plain, file: rig.file("other.csv") };
   await pipeline(createReadStream(plain.file), createGzip({ level: 1 }), createWriteStream(packed.file));
-  for (const store of stores) figure(`${store}, gzip`, (await timeImport(rig, store, packed)).time);
+  await against("gzip", packed);
   discard(plain, packed);
+}
+
+export async function workbooks(rig: Rig): Promise<void> {
+  heading("A sheet of 1M rows: written by an export, then imported");
+  const logs = writeLogs(rig.file("logs.csv"), { rows: rig.scaled(1e6) });
+  const sheet = { ...logs, file: rig.file("logs.xlsx") };
+  for (const store of stores) {
+    await inFresh(rig, store, async (installation) => {
+      await command(installation, "import", logs.file, "--into", "d");
+      const exported = await command(installation, "export", "d", "--format", "xlsx", "--output", sheet.file);
+      figure(`${store}, export`, exported.time);
+    });
+    figure(`${store}, import`, (await timeImport(rig, store, sheet)).time);
+  }
+  discard(logs, sheet);
 }
 
 export async function keyedImports(rig: Rig): Promise<void> {

@@ -3,8 +3,9 @@ import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { runSql, startMysql, startRedis } from "@/test/support/servers";
+import { inBrowser } from "./browser";
 import { deviceFeed, enrichment } from "./feeds";
-import { csvImports, keyedImports, memory, spellings } from "./imports";
+import { csvImports, keyedImports, memory, spellings, workbooks } from "./imports";
 import { pages } from "./pages";
 import type { Rig } from "./rig";
 import { growth, shapes, smallImports } from "./shapes";
@@ -12,6 +13,7 @@ import { growth, shapes, smallImports } from "./shapes";
 const parts: Record<string, (rig: Rig) => Promise<void>> = {
   csv: csvImports,
   spellings,
+  xlsx: workbooks,
   json: deviceFeed,
   keys: keyedImports,
   enrich: enrichment,
@@ -20,6 +22,7 @@ const parts: Record<string, (rig: Rig) => Promise<void>> = {
   shapes,
   small: smallImports,
   growth,
+  browser: inBrowser,
 };
 
 const { values, positionals } = parseArgs({

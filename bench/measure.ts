@@ -36,6 +36,13 @@ export async function medianSeconds<T>(inputs: T[], work: (input: T) => Promise<
   return median(times);
 }
 
+/** The median of three runs of each. They take turns, because a machine's speed drifts. */
+export async function mediansInTurns(...runs: Array<() => Promise<number>>): Promise<number[]> {
+  const times = runs.map((): number[] => []);
+  for (let round = 0; round < 3; round++) for (const [index, run] of runs.entries()) times[index]!.push(await run());
+  return times.map(median);
+}
+
 const spell = (time: number): string => (time < 1 ? `${(time * 1000).toPrecision(3)} ms` : `${time.toPrecision(3)} s`);
 
 function line(cells: string[]): void {

@@ -3,11 +3,10 @@ import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect } from "vitest";
 import { createInstallation } from "./installation";
-import { findProgram, hasPrograms } from "./programs";
+import { chromiumPath, hasPrograms } from "./programs";
 import { startWebServer } from "./web-server";
 
 const HINT = "install Debian's chromium, or put another build on the PATH under that name";
-const executablePath = ["chromium", "chromium-browser", "google-chrome"].map(findProgram).find(Boolean);
 
 export function assertPagesBuilt() {
   if (!fs.existsSync(".next/BUILD_ID")) throw new Error("The pages are not built: run npm run build.");
@@ -18,7 +17,7 @@ export function assertPagesBuilt() {
  * that `startWebServer` gives. An error in the browser's console fails the test.
  */
 export function describeInBrowser(title, suite, servers = {}) {
-  if (!executablePath && !hasPrograms(["chromium"], HINT)) {
+  if (!chromiumPath && !hasPrograms(["chromium"], HINT)) {
     console.warn(`Skipping "${title}" in the browser: ${HINT}.`);
     return describe.skip(title, () => suite({}));
   }
@@ -53,7 +52,7 @@ export function describeInBrowser(title, suite, servers = {}) {
     beforeAll(async () => {
       assertPagesBuilt();
       app.installation = await createInstallation(servers);
-      browser = await chromium.launch({ executablePath });
+      browser = await chromium.launch({ executablePath: chromiumPath });
       Object.assign(app, await startWebServer(app.installation));
     });
     afterEach(async () => {
