@@ -1,3 +1,4 @@
+import { DAY } from "./calendar";
 import { zoneRules } from "./zones";
 
 export const HOUR = 3600;
@@ -47,9 +48,16 @@ export function monthOfHour(clock: Clock, hour: number): string {
     .replace("-", "_");
 }
 
+const PAIRS = Array.from({ length: 60 }, (_, n) => String(n).padStart(2, "0"));
+/** Printing a date is slow, and one row's is mostly that of the row before. */
+let lastDate = { day: NaN, text: "" };
+
 /** `2026-03-01 09:05:00`, as both databases read it. */
 export function sqlTime(seconds: number): string {
-  return new Date(seconds * 1000).toISOString().slice(0, 19).replace("T", " ");
+  const day = Math.floor(seconds / DAY);
+  if (day !== lastDate.day) lastDate = { day, text: new Date(day * DAY * 1000).toISOString().slice(0, 10) };
+  const ofDay = Math.floor(seconds - day * DAY);
+  return `${lastDate.text} ${PAIRS[Math.floor(ofDay / HOUR)]}:${PAIRS[Math.floor(ofDay / 60) % 60]}:${PAIRS[ofDay % 60]}`;
 }
 
 /** The whole seconds of a date or timestamp as a database prints it. */

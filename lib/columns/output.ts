@@ -95,5 +95,5 @@ export class Output {
 
 /** Text as a cell of a bulk-load line. */
 export function textCell(text: string | null): string {
-  return text === null ? "NULL" : `"${text.replaceAll('"', '""')}"`;
+  return text === null ? "NULL" : `"${text.includes('"') ? text.replaceAll('"', '""') : text}"`;
 }

@@ -1,6 +1,6 @@
 import { IANAZone } from "luxon";
+import { DAY } from "./calendar";
 
-const DAY = 86_400;
 const MAX_CACHED_DAYS = 100_000;
 
 /** A zone's offset on one UTC day: `before` until the second `changesAt`, then `after`. */

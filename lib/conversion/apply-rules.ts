@@ -1,3 +1,4 @@
+import { viewOf } from "@/lib/columns/ascii";
 import { textCell } from "@/lib/columns/output";
 import type { ValueType } from "@/lib/columns/types";
 import { isPlaceholder } from "@/lib/columns/words";
@@ -21,9 +22,9 @@ function cellTest(
   const listed = new CellIndex();
   for (const value of only) {
     const cell = Buffer.from(type === "text" ? textCell(value) : value);
-    listed.add(cell, 0, cell.length);
+    listed.add(viewOf(cell), 0, cell.length);
   }
-  return (batch, row) => listed.has(batch.lines.bytes, batch.cellStart(row, column), batch.cellEnd(row, column));
+  return (batch, row) => listed.has(batch.lines.view, batch.cellStart(row, column), batch.cellEnd(row, column));
 }
 
 /** The rules on the file's own columns or, with `after`, on those that one lookup fills. */

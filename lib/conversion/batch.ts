@@ -8,7 +8,8 @@ export const NULL = Buffer.from("NULL");
 export class Batch {
   count = 0;
   skippedLines = 0;
-  readonly rejects: Reject[] = [];
+  /** Each with the place of its record in `source`. */
+  readonly rejects: Array<{ row: number; why: Refusal; start: number; end: number }> = [];
   /** By column: whether any row has given it a value. */
   readonly filled: Uint8Array;
   lines: Output;
@@ -75,10 +76,18 @@ export class Batch {
       : bytes.toString("latin1", start, end);
   }
 
-  /** Turns a row back into its record's text. */
+  /** Turns a row back into its record. */
   reject(index: number, why: Refusal): void {
-    const text = this.source.toString("utf8", this.recordStarts[index], this.recordEnds[index]);
     this.dropped[index] = 1;
-    this.rejects.push({ row: this.rows[index]!, ...why, text });
+    this.rejects.push({ row: this.rows[index]!, why, start: this.recordStarts[index]!, end: this.recordEnds[index]! });
+  }
+
+  /** For showing a few. */
+  readRejects(): Reject[] {
+    return this.rejects.map(({ row, why, start, end }) => ({
+      row,
+      ...why,
+      text: this.source.toString("utf8", start, end),
+    }));
   }
 }

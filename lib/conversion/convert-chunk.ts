@@ -1,8 +1,10 @@
 import type { Batch } from "./batch";
 import { encodeRows } from "./encode-rows";
+import { buffersOf, freeNow } from "./free-now";
 import { bucketsOf, countBuckets, gatherShards, keptRows, sortByTime } from "./gather";
 import { encodeKeys, keyParts } from "./keys";
 import { lookUp } from "./look-up";
+import { encodeRejects } from "./reject-lines";
 import type { Chunk, ConvertedChunk, LookupChannel, Misfit, Plan } from "./types";
 
 const SAMPLES = 16;
@@ -19,7 +21,7 @@ function rejectEmptyKeys(batch: Batch, { layout }: Plan): void {
 }
 
 /** The last stage: a batch's rows are sorted, counted and gathered by month. */
-export function finishBatch(plan: Plan, batch: Batch, importId: number): ConvertedChunk {
+function finishBatch(plan: Plan, batch: Batch, importId: number): ConvertedChunk {
   const { layout } = plan;
   rejectEmptyKeys(batch, plan);
   const rows = keptRows(batch);
@@ -32,7 +34,7 @@ export function finishBatch(plan: Plan, batch: Batch, importId: number): Convert
     skippedLines: batch.skippedLines,
     shards: gatherShards(batch, layout, order, buckets),
     buckets: countBuckets(order, buckets),
-    rejects: batch.rejects.sort((a, b) => a.row - b.row),
+    rejects: encodeRejects(batch, importId),
     filled: layout.columns.filter((column, index) => column.unfilled && batch.filled[index]).map(({ name }) => name),
     keys: layout.key.length > 0 ? encodeKeys(batch, layout, order, buckets) : undefined,
     samples: Array.from({ length: sampled }, (_, n) => {
@@ -53,5 +55,8 @@ export async function convertChunk(
   if ("misfit" in batch) return batch;
   batch.skippedLines += chunk.skippedLines;
   if (channel) await lookUp(plan, batch, channel);
-  return finishBatch(plan, batch, importId);
+  const converted = finishBatch(plan, batch, importId);
+  const kept: ArrayBufferLike[] = buffersOf(converted);
+  freeNow([batch.lines.bytes.buffer, batch.offsets.buffer].filter((buffer) => !kept.includes(buffer)));
+  return converted;
 }

@@ -121,7 +121,7 @@ class RowEncoder {
       if (refusal === null) this.keep();
       else {
         batch.lines.length = lineStart;
-        batch.rejects.push({ row: records.row, ...refusal, text: records.text() });
+        batch.rejects.push({ row: records.row, why: refusal, start: records.start, end: records.end });
       }
     }
     // Typed arrays ignore writes past their end, which would lose rows without a sign.

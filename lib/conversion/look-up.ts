@@ -3,8 +3,9 @@ import { askedAs } from "@/lib/lookups/columns";
 import { answersTooLong } from "@/lib/lookups/errors";
 import { Rules } from "./apply-rules";
 import { type Batch, NULL } from "./batch";
+import type { CellIndex } from "./cell-index";
 import { KnownAnswers, NOT_FOUND, UNFIT } from "./known-answers";
-import type { LookupChannel, LookupPlan, Plan } from "./types";
+import type { LookupChannel, LookupPlan, Plan, Refusal } from "./types";
 
 /** An entry below every other, for a row with nothing to ask. */
 const NO_VALUE = -(2 ** 20);
@@ -26,40 +27,50 @@ function knownAnswers(plan: Plan, lookup: LookupPlan, { id }: LookupChannel): Kn
   return known;
 }
 
+/** Numbers each row's value among the known ones, and gives the rows whose values are new. */
+function numberValues(batch: Batch, match: number, values: CellIndex, numbers: Int32Array): number[] {
+  const fresh: number[] = [];
+  for (let row = 0; row < batch.count; row++) {
+    if (batch.dropped[row] || batch.isNull(row, match)) continue;
+    const next = values.size;
+    numbers[row] = values.add(batch.lines.view, batch.cellStart(row, match), batch.cellEnd(row, match));
+    if (numbers[row] === next) fresh.push(row);
+  }
+  return fresh;
+}
+
 /** Each row's entry among the known answers. The values that are new to this thread are asked in one message. */
 async function entriesOf(
-  plan: Plan,
+  { layout: { columns, clock } }: Plan,
   batch: Batch,
-  lookup: LookupPlan,
+  { match, index }: LookupPlan,
   known: KnownAnswers,
   channel: LookupChannel,
 ): Promise<Int32Array> {
-  const { match } = lookup;
-  const { columns, clock } = plan.layout;
   const numbers = new Int32Array(batch.count).fill(NO_VALUE);
-  const fresh: string[] = [];
-  for (let row = 0; row < batch.count; row++) {
-    if (batch.dropped[row] || batch.isNull(row, match)) continue;
-    const next = known.values.size;
-    numbers[row] = known.values.add(batch.lines.bytes, batch.cellStart(row, match), batch.cellEnd(row, match));
-    if (numbers[row] === next) fresh.push(askedAs(columns[match]!, clock, batch.value(row, match)!));
-  }
-  if (fresh.length > 0) for (const answer of await channel.ask(lookup.index, fresh)) known.learn(answer);
+  const fresh = numberValues(batch, match, known.values, numbers).map((row) =>
+    askedAs(columns[match]!, clock, batch.value(row, match)!),
+  );
+  if (fresh.length > 0) for (const answer of await channel.ask(index, fresh)) known.learn(answer);
   return numbers.map((number) => (number === NO_VALUE ? number : known.entries[number]!));
 }
 
 function rejectMisses({ layout }: Plan, batch: Batch, lookup: LookupPlan, entries: Int32Array): void {
-  const match = layout.columns[lookup.match]!.name;
+  const refusal = (reason: string, column: number): Refusal => ({
+    cause: "lookup",
+    reason,
+    column: layout.columns[column]!.name,
+  });
+  const unfit = lookup.fills.map((column) => refusal("the lookup's answer does not fit the column", column));
+  const [notFound, noValue] = [
+    refusal("not found by the lookup", lookup.match),
+    refusal("nothing to look up", lookup.match),
+  ];
   for (let row = 0; row < batch.count; row++) {
     const entry = entries[row]!;
     if (entry >= 0 || batch.dropped[row]) continue;
-    if (entry <= UNFIT && entry !== NO_VALUE) {
-      const { name } = layout.columns[lookup.fills[UNFIT - entry]!]!;
-      batch.reject(row, { cause: "lookup", reason: "the lookup's answer does not fit the column", column: name });
-    } else if (lookup.rejectsMissing) {
-      const reason = entry === NOT_FOUND ? "not found by the lookup" : "nothing to look up";
-      batch.reject(row, { cause: "lookup", reason, column: match });
-    }
+    if (entry <= UNFIT && entry !== NO_VALUE) batch.reject(row, unfit[UNFIT - entry]!);
+    else if (lookup.rejectsMissing) batch.reject(row, entry === NOT_FOUND ? notFound : noValue);
   }
 }
 

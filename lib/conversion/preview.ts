@@ -66,7 +66,7 @@ function convert(plan: Plan, chunk: Chunk): Pick<FilePreview, "rows" | "rejects"
     row,
     values: columns.map((column, i) => shortened(printValue(column, clock, batch.value(index, i)))),
   }));
-  return { rows, rejects: batch.rejects.map((reject) => ({ ...reject, text: shortened(reject.text) })) };
+  return { rows, rejects: batch.readRejects().map((reject) => ({ ...reject, text: shortened(reject.text) })) };
 }
 
 async function findFooter(file: InputFile, plan: Plan, signal?: AbortSignal): Promise<SkippedLine[] | undefined> {

@@ -111,13 +111,21 @@ export interface ShardLines {
   bytes: Uint8Array;
 }
 
+/** The same for rejects, in row order: `_import,_row,"cause","reason","column","text"`. */
+export interface RejectLines {
+  rows: number;
+  unreadable: number;
+  bytes: Uint8Array;
+}
+
 export interface ConvertedChunk {
   /** Records read: the rows in `shards` and the rejects. */
   read: number;
   skippedLines: number;
+  /** Their lines lie in one buffer. */
   shards: ShardLines[];
   buckets: BucketCounts;
-  rejects: Reject[];
+  rejects: RejectLines;
   /** Those of the layout's `unfilled` columns that got a value. */
   filled: string[];
   /**

@@ -59,6 +59,11 @@ export function timeColumn(layout: Layout): Column | undefined {
   return layout.columns.find((column) => column.name === layout.time);
 }
 
+/** The columns that put a dataset's rows in order. On MySQL they are a shard's primary key. */
+export function orderColumns({ time }: Layout): string[] {
+  return [...(time === null ? [] : [time]), "_import", "_row"];
+}
+
 /** The clock of the time column. A date has no zone: it is its own midnight. */
 export function orderClock(layout: Layout): Clock {
   return timeColumn(layout)?.type === "date" ? utcClock : layout.clock;

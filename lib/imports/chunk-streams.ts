@@ -1,6 +1,6 @@
 import { readChunks } from "@/lib/conversion/chunks";
+import { buffersOf, freeNow } from "@/lib/conversion/free-now";
 import type { Chunk, InputFile, Plan } from "@/lib/conversion/types";
-import { buffersOf, freeNow } from "./free-now";
 
 /** Below this, finding the middle costs more than it saves. */
 const WORTH_HALVING_BYTES = 64 << 20;
@@ -22,7 +22,7 @@ export function chunkStreams(file: InputFile, plan: Plan, halve: boolean, signal
       offset += chunk.bytes.length;
       if (inSecond === second) yield chunk;
       else if (inSecond) return;
-      else freeNow(buffersOf(chunk.bytes));
+      else freeNow(buffersOf(chunk));
     }
   }
   return [half(false), half(true)];

@@ -2,9 +2,9 @@
 import { setFlagsFromString } from "node:v8";
 import { move, transferableSymbol, valueSymbol } from "piscina";
 import { convertChunk } from "@/lib/conversion/convert-chunk";
+import { buffersOf, freeNow } from "@/lib/conversion/free-now";
 import type { Chunk, ConvertedChunk, Misfit, Plan } from "@/lib/conversion/types";
 import { type Failure, isMillraceError, toFailure } from "@/lib/errors";
-import { buffersOf, freeNow } from "./free-now";
 import { channelOver, type LookupPort } from "./lookup-port";
 
 export interface ConvertTask {
@@ -24,6 +24,7 @@ setFlagsFromString("--max-inlined-bytecode-size-cumulative=3000");
 
 let last: { text: string; plan: Plan } | undefined;
 
+/** A task that only makes the pool start this thread. */
 export function wake(): void {}
 
 export default async function convert({ plan, chunk, importId, lookups }: ConvertTask): Promise<unknown> {
@@ -31,9 +32,8 @@ export default async function convert({ plan, chunk, importId, lookups }: Conver
   try {
     const reply = await convertChunk(last.plan, chunk, importId, lookups && channelOver(lookups));
     if ("misfit" in reply) return reply;
-    freeNow(buffersOf(chunk.bytes));
-    const buffers = buffersOf(reply.keys, ...reply.shards.map((shard) => shard.bytes));
-    return move({ [transferableSymbol]: buffers, [valueSymbol]: reply } as never);
+    freeNow(buffersOf(chunk));
+    return move({ [transferableSymbol]: buffersOf(reply), [valueSymbol]: reply } as never);
   } catch (error) {
     if (isMillraceError(error)) return { failure: toFailure(error) };
     throw error;

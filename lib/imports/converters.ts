@@ -1,5 +1,6 @@
 import os from "node:os";
 import type { Piscina } from "piscina";
+import { buffersOf } from "@/lib/conversion/free-now";
 import type { Chunk, ConvertedChunk, LookupChannel, Misfit, Plan } from "@/lib/conversion/types";
 import { fromFailure } from "@/lib/errors";
 import { packagePath } from "@/lib/package-path";
@@ -34,7 +35,7 @@ export class Converters {
     const run = (lookups?: LookupPort): Promise<ConvertReply> =>
       pool.run(
         { plan: JSON.stringify(plan), chunk, importId, lookups },
-        { transferList: [chunk.bytes.buffer as ArrayBuffer, ...(lookups ? [lookups.port] : [])] },
+        { transferList: [...buffersOf(chunk), ...(lookups ? [lookups.port] : [])] },
       );
     const reply = await (asks ? serveLookups(channel, run) : run());
     if ("failure" in reply) throw fromFailure(reply.failure);

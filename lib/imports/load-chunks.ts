@@ -1,5 +1,6 @@
 import os from "node:os";
 import pLimit, { type LimitFunction } from "p-limit";
+import { buffersOf, freeNow } from "@/lib/conversion/free-now";
 import type { Chunk, LookupChannel, Plan } from "@/lib/conversion/types";
 import { inParallel } from "@/lib/in-parallel";
 import { withLookupChannel } from "@/lib/lookups/open-asker";
@@ -9,7 +10,6 @@ import { lengthenText } from "@/lib/store/reshape";
 import { createShards } from "@/lib/store/shards";
 import { storeChunk } from "@/lib/store/store-chunk";
 import { chunkStreams } from "./chunk-streams";
-import { buffersOf, freeNow } from "./free-now";
 import type { ImportRun } from "./import-run";
 
 /** Chunks that the database takes at once. Beyond a few, they fight over the same index pages. */
@@ -36,13 +36,13 @@ async function loadMissing(
 
   async function load(chunk: Chunk, inDatabase: LimitFunction, span: (typeof spans)[number]): Promise<void> {
     signal.throwIfAborted();
-    if (receipts.has(chunk.index)) return freeNow(buffersOf(chunk.bytes));
+    if (receipts.has(chunk.index)) return freeNow(buffersOf(chunk));
     const converted = await services.converters.convert(plan, chunk, job.id, lookups);
     if ("misfit" in converted) throw new PlanTooNarrow();
     const months = converted.shards.map((shard) => shard.month);
     await oneAtATime(() => createShards(writer, months));
     const receipt = await inDatabase(() => storeChunk(writer, job.id, plan.layout, chunk.index, converted));
-    freeNow(buffersOf(converted.keys, ...converted.shards.map((shard) => shard.bytes)));
+    freeNow(buffersOf(converted));
     receipts.set(chunk.index, receipt);
     span.to = Math.max(span.to, chunk.bytesRead);
     meter.stored(

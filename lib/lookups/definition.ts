@@ -95,11 +95,9 @@ export const lookupSchema = z
   .strictObject({
     match: text,
     /** From the column to fill to the field that fills it. */
-    add: z
-      .record(text, text)
-      .refine((add) => Object.keys(add).length > 0, {
-        error: inBothLanguages({ en: "name a column to fill", zh: "请指定要填充的列" }),
-      }),
+    add: z.record(text, text).refine((add) => Object.keys(add).length > 0, {
+      error: inBothLanguages({ en: "name a column to fill", zh: "请指定要填充的列" }),
+    }),
     onMissing: z.enum(["null", "reject"]).default("null"),
     when: z.enum(["import", "after"]).default("import"),
     from: originSchema,

@@ -92,9 +92,10 @@ function trialOf({ layout, rules, lookups }: Plan, batch: Batch): Trial {
     shown.map((column) => printValue(layout.columns[column]!, layout.clock, batch.value(index, column)));
   return {
     columns: shown.map((column) => ({ name: layout.columns[column]!.name, filled: filled.includes(column) })),
-    records: [...kept.map((index) => ({ row: batch.rows[index]!, values: valuesOf(index) })), ...batch.rejects].sort(
-      (a, b) => a.row - b.row,
-    ),
+    records: [
+      ...kept.map((index) => ({ row: batch.rows[index]!, values: valuesOf(index) })),
+      ...batch.readRejects(),
+    ].sort((a, b) => a.row - b.row),
   };
 }
 

@@ -62,7 +62,7 @@ export async function foreignWords(file: InputFile, container: "plain" | "gzip")
     // No encoding here uses a byte below "0" inside a character.
     const cut = bytes.findLastIndex((byte) => byte < 0x30) + 1;
     if (rest.length > 0 || !isAscii(bytes)) collect(Buffer.concat([rest, bytes.subarray(0, cut || bytes.length)]));
-    rest = cut === 0 || isAscii(bytes.subarray(cut)) ? Buffer.alloc(0) : bytes.subarray(cut);
+    rest = cut === 0 || isAscii(bytes.subarray(cut)) ? Buffer.alloc(0) : Buffer.from(bytes.subarray(cut));
     if (length >= WORD_BYTES) break;
   }
   if (!file.partial) collect(rest);

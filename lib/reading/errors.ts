@@ -1,4 +1,5 @@
 import { MillraceError, type Wording } from "@/lib/errors";
+import { figure } from "@/lib/figure";
 import {
   MAX_FILE_BYTES,
   MAX_LINES,
@@ -87,7 +88,7 @@ export function tooManyEntries(file: string): MillraceError {
 }
 
 export function fileTooLarge(file: string): MillraceError {
-  const [size, lines] = [sizeText(MAX_FILE_BYTES), MAX_LINES.toLocaleString("en")];
+  const [size, lines] = [sizeText(MAX_FILE_BYTES), figure(MAX_LINES)];
   return tooLarge("FILE_TOO_LARGE", {
     en: `${file} is past the limit of ${size} or ${lines} lines. Split it into parts.`,
     zh: `${file} 超过了 ${size} 或 ${lines} 行的上限。请拆分后导入。`,

@@ -84,7 +84,7 @@ function checkUtf8(): Decode {
     let end = bytes.length;
     while (end > 0 && end > bytes.length - 3 && bytes[end - 1]! >> 6 === 2) end--;
     end = end > 0 && bytes[end - 1]! >= 0xc0 ? end - 1 : bytes.length;
-    held = bytes.subarray(end);
+    held = Buffer.from(bytes.subarray(end));
     return isUtf8(bytes.subarray(0, end)) ? bytes.subarray(0, end) : null;
   };
 }

@@ -1,6 +1,6 @@
-import type { Readable } from "node:stream";
+import { pipeline, type Readable } from "node:stream";
 import { promisify } from "node:util";
-import { crc32 } from "node:zlib";
+import { crc32, createInflateRaw } from "node:zlib";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
 import { isMillraceError } from "@/lib/errors";
 import { damagedFile, encryptedZip, tooManyEntries, unpacksTooLarge } from "./errors";
@@ -9,6 +9,8 @@ import type { InputFile } from "./types";
 
 const UTF8_NAME = 0x800;
 const DEFLATED = 8;
+/** yauzl would unpack 16 KB at a time, and wait for a thread each time. */
+const UNPACKED_BLOCK_BYTES = 256 << 10;
 
 function nameOf(entry: Entry): string {
   const raw = entry.fileName as unknown as Buffer;
@@ -66,18 +68,26 @@ export class Zip {
   async *read(entry: Entry): AsyncGenerator<Buffer> {
     if (entry.isEncrypted() || (entry.compressionMethod !== 0 && entry.compressionMethod !== DEFLATED))
       throw encryptedZip(this.file.name);
-    let checksum = 0;
+    let [checksum, size] = [0, 0];
     try {
-      const stream = await new Promise<Readable>((resolve, reject) =>
-        this.zip.openReadStream(entry, (error, opened) => (error ? reject(error) : resolve(opened))),
+      const packed = await new Promise<Readable>((resolve, reject) =>
+        this.zip.openReadStream(entry, { decodeFileData: false }, (error, opened) =>
+          error ? reject(error) : resolve(opened),
+        ),
       );
+      const stream =
+        entry.compressionMethod === DEFLATED
+          ? pipeline(packed, createInflateRaw({ chunkSize: UNPACKED_BLOCK_BYTES }), () => {})
+          : packed;
       for await (const bytes of stream as AsyncIterable<Buffer>) {
+        if ((size += bytes.length) > entry.uncompressedSize) break;
         checksum = crc32(bytes, checksum);
         yield bytes;
       }
     } catch (error) {
       throw damagedFile(this.file.name, "zip", error);
     }
+    if (size !== entry.uncompressedSize) throw damagedFile(this.file.name, "zip", "wrong size");
     if (checksum !== entry.crc32) throw damagedFile(this.file.name, "zip", "wrong checksum");
   }
 

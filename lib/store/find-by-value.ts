@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import type { Value } from "@/lib/columns/print";
 import { keyOfValue } from "@/lib/conversion/keys";
-import type { Column } from "@/lib/datasets/layout";
+import { type Column, orderColumns } from "@/lib/datasets/layout";
 import { keyTable } from "./dataset-state";
 import type { Sql } from "./dialect";
 import type { ShardCounts, Snapshot } from "./snapshot";
@@ -46,9 +46,7 @@ export async function findByValue(
     const probes = session.dialect.keepsOrder && shard.rows > search.values.length * ROWS_PER_PROBE;
     query = sql`SELECT ${list} FROM ${probes ? sql`${throughKeys(session, snapshot, shard, search)} WHERE ${visible}` : scan()}`;
   } else {
-    const order = [...(layout.time === null ? [] : [layout.time]), "_import", "_row"].map(
-      (name) => sql`${sql.id(name)} DESC`,
-    );
+    const order = orderColumns(layout).map((name) => sql`${sql.id(name)} DESC`);
     query = sql`SELECT * FROM (
       SELECT ${list}, ROW_NUMBER() OVER (PARTITION BY ${value} ORDER BY ${sql.join(order)}) AS place FROM ${scan()}
     ) ranked WHERE place = 1`;

@@ -1,21 +1,10 @@
-import { textCell } from "@/lib/columns/output";
-import type { Reject } from "@/lib/conversion/types";
+import type { Reject, RejectLines } from "@/lib/conversion/types";
 import type { Session } from "./store";
 
-const MAX_REASON_LENGTH = 255;
+const COLUMNS = ["import_id", "row_no", "cause", "reason", "column_name", "text"];
 
-export async function storeRejects(session: Session, importId: number, rejects: Reject[]): Promise<void> {
-  if (rejects.length === 0) return;
-  const lines = rejects.map(
-    ({ row, cause, reason, column, text }) =>
-      `${importId},${row},${[cause, reason.slice(0, MAX_REASON_LENGTH), column?.slice(0, MAX_REASON_LENGTH) ?? null, text].map(textCell).join(",")}\n`,
-  );
-  await session.connection.load({
-    table: "millrace_rejects",
-    columns: ["import_id", "row_no", "cause", "reason", "column_name", "text"],
-    rows: rejects.length,
-    bytes: Buffer.from(lines.join("")),
-  });
+export async function storeRejects(session: Session, { rows, bytes }: RejectLines): Promise<void> {
+  if (rows > 0) await session.connection.load({ table: "millrace_rejects", columns: COLUMNS, rows, bytes });
 }
 
 /** An import's rejects in row order, from the first after `afterRow`. */

@@ -1,4 +1,4 @@
-import { type Column, type Layout, timeColumn } from "@/lib/datasets/layout";
+import { type Column, type Layout, orderColumns, timeColumn } from "@/lib/datasets/layout";
 import { keyTable } from "./dataset-state";
 import { tableColumns } from "./bookkeeping";
 import type { Dialect, TableColumn, TableSpec } from "./dialect";
@@ -38,7 +38,7 @@ export function shardSpec(dialect: Dialect, name: string, layout: Layout, longTe
       ...shardColumns(dialect, layout, longText),
       ...(layout.key.length ? markColumn : []),
     ],
-    primaryKey: [...(layout.time === null ? [] : [layout.time]), "_import", "_row"],
+    primaryKey: orderColumns(layout),
   };
 }
 

@@ -14,11 +14,11 @@ export async function storeChunk(
   index: number,
   { shards, keys, rejects, read, skippedLines, buckets, filled, samples }: ConvertedChunk,
 ): Promise<ChunkReceipt> {
-  const unreadable = rejects.filter((reject) => reject.cause === "unreadable").length;
-  const receipt = { read, skippedLines, buckets, filled, samples, rejected: rejects.length, unreadable };
+  const { rows: rejected, unreadable } = rejects;
+  const receipt = { read, skippedLines, buckets, filled, samples, rejected, unreadable };
   const columns = ["_import", "_row", ...layout.columns.map((column) => column.name)];
   const rows = shards.reduce((sum, shard) => sum + shard.rows, 0);
-  if (rows + rejects.length !== read) throw new Error(`Chunk ${index} read ${read} records, and accounts for others.`);
+  if (rows + rejected !== read) throw new Error(`Chunk ${index} read ${read} records, and accounts for others.`);
   await writer.transaction(async (session) => {
     for (const { month, ...lines } of shards) {
       await session.connection.load({ table: shardTable(writer.state.name, month), columns, ...lines });
@@ -27,7 +27,7 @@ export async function storeChunk(
       const entry = keyEntryColumns(writer.dialect, layout).map((column) => column.name);
       await session.connection.load({ table: keyTable(writer.state.id), columns: entry, rows, bytes: keys });
     }
-    await storeRejects(session, importId, rejects);
+    await storeRejects(session, rejects);
     await writeChunkReceipt(session, importId, index, receipt);
   });
   return receipt;

@@ -30,6 +30,14 @@ describeStores("an import's file", (m) => {
     expect(end).toMatchObject({ state: "failed", error: { code: "FILE_GONE" }, fileKept: false });
   });
 
+  it("is let go at once if its import is refused", async () => {
+    const { root, files } = m.services.folder;
+    const handedOver = await handOver(root, m.installation.file("large.csv", "x".repeat(32 << 20)));
+    const input = { dataset: m.newName(), handedOver, time: "at", noTime: true };
+    await expect(m.api("POST /datasets/:dataset/imports", input, { body: "" })).rejects.toThrow(/--no-time/);
+    expect(fs.readdirSync(files)).not.toContain(handedOver.spooled);
+  });
+
   it("outlasts what a crash left lying around, until its time for a retry is up", async () => {
     const { files, temp } = m.services.folder;
     const { id } = await m.load(m.newName(), "at,n\nsoon,1\n", { time: "at" });

@@ -146,6 +146,8 @@ describeStores("the pass after an import", (m) => {
     await m.api("DELETE /datasets/:dataset/enrich", { dataset: d });
     const { state, progress } = await running;
     expect([state, progress.asked > 0]).toEqual(["cancelled", true]);
+    // Each row has a value of its own, so the bar stands where the asking does.
+    expect([progress.done, progress.total]).toEqual([progress.asked, 150]);
     const answered = asked.splice(0).slice(0, progress.asked);
     stalls = false;
     await enrich(d);

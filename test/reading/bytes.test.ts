@@ -5,7 +5,7 @@ import { describe, expect, it } from "vitest";
 import { unpackArchive } from "@/lib/reading/archive";
 import { rawBlocks } from "@/lib/reading/bytes";
 import { checkCases, gbk } from "./cases";
-import { fileOf, folder, repeat } from "./load";
+import { fileOf, folder, load, repeat } from "./load";
 import { workbookOf, zipOf } from "./workbook";
 
 const text = "城市,n\n北京,1\n";
@@ -36,6 +36,12 @@ it("refuses gzip that unpacks without measure", async () => {
     while (!(await blocks.next()).done);
   };
   await expect(drain()).rejects.toMatchObject({ code: "FILE_UNPACKS_TOO_LARGE" });
+});
+
+it.each([0, 1, 2])("keeps characters whole across the blocks that it reads, shifted by %i", async (shift) => {
+  const cells = Array.from({ length: 900 }, (_, n) => String.fromCharCode(0x4e00 + n * 7).repeat(1000));
+  const { rows } = await load(`n,${"a".repeat(shift + 1)}\n${repeat(900, (n) => `${n},${cells[n]}\n`)}`);
+  expect(rows.map((row) => row[1])).toEqual(cells);
 });
 
 const sheet = [
@@ -93,6 +99,12 @@ describe("zip files", () => {
     zip[zip.lastIndexOf("PK\x01\x02") + 16]! ^= 1;
     await expect(unpackArchive(fileOf(zip), target)).rejects.toMatchObject({ code: "FILE_DAMAGED" });
     expect(readdirSync(target)).toEqual([]);
+  });
+
+  it.each([1, 100])("are damaged if an entry of 50 bytes is said to have %i", async (size) => {
+    const zip = zipOf([["a.csv", "a".repeat(50)]]);
+    zip.writeUInt32LE(size, zip.lastIndexOf("PK\x01\x02") + 24);
+    await expect(unpackArchive(fileOf(zip), folder)).rejects.toMatchObject({ code: "FILE_DAMAGED" });
   });
 
   it("do not include workbooks or plain files", async () => {

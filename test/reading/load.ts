@@ -82,7 +82,9 @@ export async function load(content: string | Buffer, options: LoadOptions = {}) 
       .flatMap(({ keys }) => (keys ? linesOf(keys) : []))
       .sort((a, b) => Number(a[1]) - Number(b[1]))
       .map((line) => line[4]),
-    rejects: chunks.flatMap(({ rejects }) => rejects),
+    rejects: chunks
+      .flatMap(({ rejects }) => linesOf(rejects.bytes))
+      .map(([, row, cause, reason, column, text]) => ({ row: Number(row), cause, reason, column, text })),
     read: chunks.reduce((sum, { read }) => sum + read, 0),
     skippedLines: chunks.reduce((sum, { skippedLines }) => sum + skippedLines, 0),
     warnings: plan.warnings.map(({ code }) => code),

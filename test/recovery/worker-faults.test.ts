@@ -54,10 +54,13 @@ it("fails a file that always kills its worker, and goes on with the queue", asyn
   const fatal = "a,b\nthis,kills\n";
   const preload = cluster.installation.file(
     "die.cjs",
-    `const fs = require("node:fs"), { createReadStream } = fs;
-     fs.createReadStream = (file, options) => {
-       if (fs.statSync(file).size === ${fatal.length}) process.kill(process.pid, "SIGKILL");
-       return createReadStream(file, options);
+    `const fs = require("node:fs"), { open } = fs.promises;
+     const isFatal = (file) => fs.statSync(file, { throwIfNoEntry: false })?.size === ${fatal.length};
+     // The command that brings the file opens it once before its import is queued.
+     let spared = process.argv.some(isFatal) ? 1 : 0;
+     fs.promises.open = (file, ...rest) => {
+       if (isFatal(file) && spared-- === 0) process.kill(process.pid, "SIGKILL");
+       return open(file, ...rest);
      };`,
   );
   const importFile = (text) =>

@@ -1,3 +1,4 @@
+import { textCell } from "@/lib/columns/output";
 import { damagedFile, emptyFile, recordTooLarge, whichSheet } from "../errors";
 import { MAX_FIELDS, MAX_RECORD_BYTES } from "../limits";
 import type { Block, InputFile, SheetPacking } from "../types";
@@ -60,7 +61,7 @@ function columnOf(reference: string): number {
 
 /** Only numbers go without quotes, so that their point is never taken for a thousands separator. */
 function quoted(text: string): string {
-  return `"${text.trim().replaceAll('"', '""')}"`;
+  return textCell(text.trim());
 }
 
 /** A sheet as CSV, with one record for each of its rows, so that it takes the way of any other file. */

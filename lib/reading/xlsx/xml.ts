@@ -12,7 +12,8 @@ export interface XmlHandlers {
 }
 
 function localName(name: string): string {
-  return name.slice(name.indexOf(":") + 1);
+  // Nearly all names are one or two letters, too short for a prefix.
+  return name.length < 3 ? name : name.slice(name.indexOf(":") + 1);
 }
 
 /** Feeds a part of a workbook to the handlers. After each piece it yields the share that has been read. */

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Layout } from "@/lib/datasets/layout";
+import { type Layout, orderColumns } from "@/lib/datasets/layout";
 import { byMonth, inBuckets, sumBuckets } from "../buckets";
 import { type DatasetState, shardTable } from "../dataset-state";
 import type { Sql } from "../dialect";
@@ -36,7 +36,7 @@ export async function* cutByKey(
   size: number,
   signal: AbortSignal,
 ): AsyncGenerator<Stretch> {
-  const order = [...(layout.time === null ? [] : [layout.time]), "_import", "_row"];
+  const order = orderColumns(layout);
   const key = sql.join(order.map((name) => sql.id(name)));
   let [where, rows] = [whole.where, whole.rows];
   for (; rows > 2 * size; rows -= size) {

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { type Layout, timeColumn } from "@/lib/datasets/layout";
+import { type Layout, orderColumns, timeColumn } from "@/lib/datasets/layout";
 import type { Field } from "@/lib/explore/columns";
 import type { Filter } from "@/lib/explore/filter/bind";
 import type { Key, KeyRange } from "@/lib/explore/key";
@@ -54,8 +54,8 @@ export function filterSql(dialect: Dialect, snapshot: Snapshot, filter: Filter):
 }
 
 /** The columns of a `Key`. */
-export function keyColumns({ time }: Layout): Sql[] {
-  return [...(time === null ? [] : [time]), "_import", "_row"].map((name) => sql.id(name));
+export function keyColumns(layout: Layout): Sql[] {
+  return orderColumns(layout).map((name) => sql.id(name));
 }
 
 /** Spelled out, because MariaDB scans the whole table for `(a, b) >= (x, y)`. */
