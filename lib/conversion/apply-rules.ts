@@ -69,3 +69,12 @@ export class Rules {
     return null;
   }
 }
+
+const compiled = new WeakMap<Plan, Map<number | undefined, Rules>>();
+
+/** Compiled once for all of a plan's chunks, since a rule may list 100,000 values. */
+export function rulesOf(plan: Plan, after?: number): Rules {
+  const ofPlan = compiled.get(plan) ?? new Map<number | undefined, Rules>();
+  compiled.set(plan, ofPlan.set(after, ofPlan.get(after) ?? new Rules(plan, after)));
+  return ofPlan.get(after)!;
+}

@@ -5,7 +5,7 @@ import { isPlaceholder } from "@/lib/columns/words";
 import { openRecords } from "@/lib/reading/open-records";
 import type { Reason } from "@/lib/reading/reasons";
 import { BARE_NUMBER, IN_SCRATCH, type Records } from "@/lib/reading/records";
-import { Rules } from "./apply-rules";
+import { type Rules, rulesOf } from "./apply-rules";
 import { Batch, NULL } from "./batch";
 import { joinedTime } from "./joined-time";
 import { firstValueKind, mayFitWiderPlan } from "./misfits";
@@ -93,6 +93,9 @@ class RowEncoder {
   private readonly batch: Batch;
   private readonly columns: ColumnEncoder[];
   private readonly time: ColumnEncoder | undefined;
+  private readonly rules: Rules;
+  private readonly watches: boolean;
+  private readonly written = (column: number): string => this.columns[column]!.text(this.records);
   private misfit = false;
 
   constructor(
@@ -104,30 +107,32 @@ class RowEncoder {
     this.batch = new Batch(this.records.bytes, plan.columns.length, chunk.records);
     this.columns = plan.columns.map((_, index) => new ColumnEncoder(plan, index));
     this.time = this.columns.find(({ name }) => name === plan.layout.time);
+    this.rules = rulesOf(plan);
+    this.watches = !plan.settled && (plan.watched.length > 0 || plan.newFields);
   }
 
   run(): Batch | Misfit {
-    const { records, batch, plan } = this;
-    const watches = !plan.settled && (plan.watched.length > 0 || plan.newFields);
-    const rules = new Rules(plan);
-    const written = (column: number): string => this.columns[column]!.text(records);
-    while (records.next()) {
-      const lineStart = batch.lines.length;
-      if (watches && records.problem === null && this.bringsColumn()) return MISFIT;
-      let refusal: Refusal | null =
-        records.problem === null ? this.encode() : { cause: "unreadable", reason: records.problem, column: null };
-      if (this.misfit) return MISFIT;
-      if (rules.any && records.problem === null) refusal = rules.refusalOf(batch, batch.count, written) ?? refusal;
-      if (refusal === null) this.keep();
-      else {
-        batch.lines.length = lineStart;
-        batch.rejects.push({ row: records.row, why: refusal, start: records.start, end: records.end });
-      }
-    }
+    const { records, batch } = this;
+    while (!this.misfit && records.next()) this.take();
+    if (this.misfit) return MISFIT;
     // Typed arrays ignore writes past their end, which would lose rows without a sign.
     if (batch.count > batch.rows.length) throw new Error("a chunk held more records than it stated");
     batch.skippedLines = records.skippedLines;
     return batch;
+  }
+
+  private take(): void {
+    const { records, batch, rules } = this;
+    const lineStart = batch.lines.length;
+    let why: Refusal | null;
+    if (records.problem === null) {
+      if (this.watches && this.bringsColumn()) this.misfit = true;
+      why = this.encode();
+      if (rules.any) why = rules.refusalOf(batch, batch.count, this.written) ?? why;
+    } else why = { cause: "unreadable", reason: records.problem, column: null };
+    if (why === null) return this.keep();
+    batch.lines.length = lineStart;
+    batch.rejects.push({ row: records.row, why, start: records.start, end: records.end });
   }
 
   private bringsColumn(): boolean {

@@ -91,32 +91,41 @@ function sortByKey(keys: Buffer, ends: Int32Array, count: number): Uint32Array {
   return sortBy(sortBy(order, low), high);
 }
 
+function writeEntry(out: Output, batch: Batch, index: number, bucket: number, time: number): void {
+  const { bytes } = batch.lines;
+  out.reserve(2 * MAX_KEY_BYTES + 160);
+  out.copy(bytes, batch.lineStart(index), batch.cellStart(index, 0));
+  out.integer(bucket);
+  out.byte(COMMA);
+  if (time < 0) out.copy(NULL, 0, NULL.length);
+  else out.copy(bytes, batch.cellStart(index, time), batch.cellEnd(index, time));
+  out.byte(COMMA);
+}
+
+/** The keys of the rows of `order`, end to end. Key `i` lies from `ends[i]` to `ends[i + 1]`. */
+function writeKeys(batch: Batch, order: Uint32Array, parts: KeyPart[], timeFirst: boolean, ends: Int32Array): Output {
+  const keys = new Output(order.length * 48 + 256);
+  for (let i = 0; i < order.length; i++) {
+    writeKey(keys, batch, order[i]!, parts, timeFirst);
+    ends[i + 1] = keys.length;
+  }
+  return keys;
+}
+
 /** `_import,_row,_bucket,_time,"_key"` for each row of `order`, which is sorted by time. */
 export function encodeKeys(batch: Batch, layout: Layout, order: Uint32Array, buckets: Float64Array): Uint8Array {
   const parts = keyParts(layout);
   const time = layout.columns.findIndex(({ name }) => name === layout.time);
   const timeFirst = parts[0]!.column === time;
-  const keys = new Output(order.length * 32 + 256);
   const ends = new Int32Array(order.length + 1);
-  for (let i = 0; i < order.length; i++) {
-    writeKey(keys, batch, order[i]!, parts, timeFirst);
-    ends[i + 1] = keys.length;
-  }
+  const keys = writeKeys(batch, order, parts, timeFirst, ends);
   const sorted = timeFirst ? null : sortByKey(keys.bytes, ends, order.length);
-  const out = new Output(keys.length + order.length * 56 + 512);
-  const { bytes } = batch.lines;
-  for (let n = 0; n < order.length; n++) {
+  const out = new Output(keys.length + order.length * 56 + 512, keys.bytes);
+  order.forEach((_, n) => {
     const i = sorted === null ? n : sorted[n]!;
-    const index = order[i]!;
-    out.reserve(2 * MAX_KEY_BYTES + 160);
-    out.copy(bytes, batch.lineStart(index), batch.cellStart(index, 0));
-    out.integer(buckets[index]!);
-    out.byte(COMMA);
-    if (time < 0) out.copy(NULL, 0, NULL.length);
-    else out.copy(bytes, batch.cellStart(index, time), batch.cellEnd(index, time));
-    out.byte(COMMA);
+    writeEntry(out, batch, order[i]!, buckets[order[i]!]!, time);
     out.quoted(keys.bytes, ends[i]!, ends[i + 1]!);
     out.byte(LF);
-  }
+  });
   return out.written();
 }

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { askedAs } from "@/lib/lookups/columns";
 import { answersTooLong } from "@/lib/lookups/errors";
-import { Rules } from "./apply-rules";
+import { rulesOf } from "./apply-rules";
 import { type Batch, NULL } from "./batch";
 import type { CellIndex } from "./cell-index";
 import { KnownAnswers, NOT_FOUND, UNFIT } from "./known-answers";
@@ -112,7 +112,7 @@ export async function lookUp(plan: Plan, batch: Batch, channel: LookupChannel): 
     const entries = await entriesOf(plan, batch, lookup, known, channel);
     rejectMisses(plan, batch, lookup, entries);
     fillCells(batch, lookup, known, entries);
-    const rules = new Rules(plan, lookup.index);
+    const rules = rulesOf(plan, lookup.index);
     for (let row = 0; rules.any && row < batch.count; row++) {
       const refusal = batch.dropped[row] ? null : rules.refusalOf(batch, row);
       if (refusal) batch.reject(row, refusal);
