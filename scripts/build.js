@@ -14,6 +14,7 @@ const bundled = [
   "@hono/node-server",
   "@prisma/adapter-libsql",
   "@prisma/adapter-mariadb",
+  "@prisma/client/runtime/client",
   "commander",
   "croner",
   "csv-parse",

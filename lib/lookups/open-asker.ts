@@ -31,22 +31,20 @@ export async function openAsker(services: Services, lookup: Lookup): Promise<Ask
   return new Asker(await openOrigin(services, opened!), addressOf(lookup.from));
 }
 
-/** Lets `work` convert chunks against these lookups. An origin is opened only if it is asked. */
+/** Lets `work` convert chunks against these lookups. Their drivers load meanwhile, and connect when first asked. */
 export async function withLookupChannel<T>(
   services: Services,
   lookups: readonly Lookup[],
   signal: AbortSignal,
   work: (channel: LookupChannel) => Promise<T>,
 ): Promise<T> {
-  const askers = new Map<number, Promise<Asker>>();
-  async function ask(index: number, values: string[]): ReturnType<LookupChannel["ask"]> {
-    if (!askers.has(index)) askers.set(index, openAsker(services, lookups[index]!));
-    return (await askers.get(index)!).ask(values, signal);
-  }
+  const askers = lookups.map((lookup) => (lookup.when === "import" ? openAsker(services, lookup) : undefined));
+  // One that cannot be opened fails whoever asks it.
+  const opened = Promise.allSettled(askers);
   try {
-    return await work({ id: randomUUID(), ask });
+    return await work({ id: randomUUID(), ask: async (index, values) => (await askers[index]!).ask(values, signal) });
   } finally {
-    await Promise.allSettled([...askers.values()].map(async (asker) => (await asker).close()));
+    await Promise.allSettled((await opened).map((asker) => asker.status === "fulfilled" && asker.value?.close()));
   }
 }
 
