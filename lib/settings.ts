@@ -8,8 +8,8 @@ export interface Settings {
   redisUrl?: URL;
   /** Smaller chunks take less memory and lose less work to a crash, at some cost in speed. */
   chunkBytes?: number;
-  /** How long the audit log keeps an entry; null is for ever. */
-  auditDays: number | null;
+  /** How long the audit log keeps an entry, if not for ever. */
+  auditDays?: number;
 }
 
 function urlSetting(name: string, text: string | undefined, example: string, protocols: string[]): URL | undefined {
@@ -23,12 +23,12 @@ function urlSetting(name: string, text: string | undefined, example: string, pro
   });
 }
 
-function auditDaysSetting(text: string): number | null {
-  if (text === "forever") return null;
+function auditDaysSetting(text: string | undefined): number | undefined {
+  if (!text) return undefined;
   if (/^[1-9]\d{0,4}$/.test(text)) return Number(text);
   throw new MillraceError("SETTING_INVALID", {
-    en: `MILLRACE_AUDIT_DAYS is "${text}". Give a number of days from 1 to 99999, or forever.`,
-    zh: `MILLRACE_AUDIT_DAYS 的值是“${text}”。请填写 1 到 99999 之间的天数，或 forever。`,
+    en: `MILLRACE_AUDIT_DAYS is "${text}". Give a number of days from 1 to 99999, or leave it out to keep every entry.`,
+    zh: `MILLRACE_AUDIT_DAYS 的值是“${text}”。请填写 1 到 99999 之间的天数；不设置则永久保留。`,
   });
 }
 
@@ -41,7 +41,7 @@ export function settingsFrom(env: Record<string, string | undefined>): Settings 
     ]),
     chunkBytes: Math.max(Number(env.MILLRACE_CHUNK_BYTES), 0) || undefined,
     redisUrl: urlSetting("REDIS_URL", env.REDIS_URL, "redis://host:6379", ["redis:", "rediss:"]),
-    auditDays: auditDaysSetting(env.MILLRACE_AUDIT_DAYS || "1100"),
+    auditDays: auditDaysSetting(env.MILLRACE_AUDIT_DAYS),
   };
 }
 

@@ -65,9 +65,8 @@ export const listAudit = defineUseCase({
 const FORGOTTEN_AT_ONCE = 10_000;
 
 /** By age and never by count, so that nobody can push an entry out by causing others. */
-export async function forgetOldAudit({ catalog, settings, worker }: Services): Promise<void> {
-  // A command that works alone, as from cron, may lack the setting that the servers were given.
-  if (settings.auditDays === null || !worker.started) return;
+export async function forgetOldAudit({ catalog, settings }: Services): Promise<void> {
+  if (settings.auditDays === undefined) return;
   const oldest = await catalog.auditEntry.findFirst({ orderBy: { id: "asc" }, select: { id: true } });
   if (!oldest) return;
   const cutoff = new Date(Date.now() - settings.auditDays * 86_400_000);

@@ -4,8 +4,8 @@ import { settingsFrom } from "@/lib/settings";
 import { describeStores } from "../support/stores";
 
 describeStores("the audit log", (m) => {
-  it("loses only entries past their age, and only to a running server or worker", async () => {
-    const { catalog, worker } = m.services;
+  it("keeps every entry, unless it is given an age", async () => {
+    const { catalog } = m.services;
     for (const days of [1101, 1099, 29, 0]) {
       const at = new Date(Date.now() - days * 86_400_000);
       await catalog.auditEntry.create({
@@ -16,10 +16,8 @@ describeStores("the audit log", (m) => {
       await forgetOldAudit({ ...m.services, settings: settingsFrom({ MILLRACE_AUDIT_DAYS }) });
       return (await m.api("GET /audit")).entries.map(({ subject }) => Number(subject));
     }
-    expect(await keptWith("1")).toEqual([0, 29, 1099, 1101]);
-    await worker.start();
-    expect(await keptWith("forever")).toEqual([0, 29, 1099, 1101]);
-    expect(await keptWith(undefined)).toEqual([0, 29, 1099]);
+    expect(await keptWith(undefined)).toEqual([0, 29, 1099, 1101]);
+    expect(await keptWith("1100")).toEqual([0, 29, 1099]);
     expect(await keptWith("30")).toEqual([0, 29]);
   });
 });

@@ -1,3 +1,4 @@
+import { DAY } from "@/lib/columns/calendar";
 import { type Clock, sqlTime, wallOf } from "@/lib/columns/clock";
 import { printValue } from "@/lib/columns/print";
 import { canWriteLines, readLines, type SteadyZone } from "@/lib/store/query/lines";
@@ -11,7 +12,6 @@ import type { Cell, Order } from "../types";
 import type { Batch } from "./batches";
 import { type LineFormat, writeLines } from "./lines";
 
-const DAY = 86_400;
 /** What a value takes in memory besides its characters, with the copies made while it is written. */
 const CELL_BYTES = 160;
 
