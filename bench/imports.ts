@@ -20,14 +20,15 @@ export async function csvImports(rig: Rig): Promise<void> {
   const sample = writeLogs(rig.file("logs.csv"), { rows: rig.scaled(5e6) });
   const times = { mysql: [] as number[], loadData: [] as number[], embedded: [] as number[], readCsv: [] as number[] };
   for (let round = 0; round < CSV_ROUNDS; round++) {
-    times.loadData.push(...(await timeMysqlPeer(rig, "loadData", logColumns, [sample])));
+    if (rig.localInfile) times.loadData.push(...(await timeMysqlPeer(rig, "loadData", logColumns, [sample])));
     times.mysql.push((await timeImport(rig, "mysql", sample)).time);
     times.readCsv.push(await timeReadCsv(rig, sample));
     times.embedded.push((await timeImport(rig, "embedded", sample)).time);
   }
   for (const [name, all] of Object.entries(times))
     figure(`each run of ${name}`, all.map((time) => time.toFixed(2)).join(" "));
-  compare("mysql, against LOAD DATA", median(times.mysql), median(times.loadData), { faster: 1.5 });
+  if (rig.localInfile)
+    compare("mysql, against LOAD DATA", median(times.mysql), median(times.loadData), { faster: 1.5 });
   compare("embedded, against read_csv", median(times.embedded), median(times.readCsv), { slower: 2.5 });
   const [inserts] = await timeMysqlPeer(rig, "inserts", logColumns, [sample]);
   compare("mysql, against batched inserts (one run)", median(times.mysql), inserts!, { faster: 2 });

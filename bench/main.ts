@@ -47,6 +47,7 @@ try {
   );
   const rig: Rig = {
     servers: { mysqlUrl: mysql.url, redisUrl: redis.url },
+    localInfile: !values["no-local-infile"],
     scaled: (rows) => Math.round(rows * Number(values.scale)),
     file: (name) => path.join(folder, name),
   };

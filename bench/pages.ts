@@ -13,6 +13,10 @@ const shards = [6, 5, 4, 3, 2, 1].map((month) => `d_2026_0${month}`);
 const filters = {
   "level:ERROR": "level = 'ERROR'",
   "status:>=404": "status >= 404",
+  "level:WARN": "level = 'WARN'",
+  "status:201": "status = 201",
+  "service:billing": "service = 'billing'",
+  "duration:>500": "duration > 500",
   "service:stock status:500": "service = 'stock' AND status = 500",
 };
 
@@ -138,7 +142,7 @@ export async function pages(rig: Rig): Promise<void> {
         peer = {
           any: await baseline(
             connection,
-            spreadPages(rows, 15).map((page) => ({ page })),
+            spreadPages(rows, 41).map((page) => ({ page })),
           ),
           filtered: await baseline(
             connection,
@@ -154,7 +158,7 @@ export async function pages(rig: Rig): Promise<void> {
           "the peer UNION ALL, the middle page",
           await seconds(() => rowsOf(connection, `${union} ORDER BY time DESC LIMIT ${SIZE} OFFSET ${rows / 2}`)),
         );
-        await sqlView(connection, installation, sample);
+        if (rig.localInfile) await sqlView(connection, installation, sample);
         await connection.end();
       }
       const exporter = installation.launch(["export", "d", "--output", rig.file("export.csv")]);

@@ -18,6 +18,8 @@ const REPORT_MEMORY = `--import=data:text/javascript,${encodeURIComponent(
 
 export interface Rig {
   servers: { mysqlUrl: string; redisUrl: string };
+  /** Whether the server allows LOAD DATA LOCAL, to Millrace and to its peers. */
+  localInfile: boolean;
   /** A number of rows, as `--scale` has it. */
   scaled(rows: number): number;
   file(name: string): string;
