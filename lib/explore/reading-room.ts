@@ -6,8 +6,8 @@ import { SharedAnswers } from "./shared-answers";
 
 /** In counted parts, of some 200 bytes each. */
 const REMEMBERED = 400_000;
-/** The shards that one request reads at a time. */
-const SHARDS_AT_ONCE = Math.min(Math.max(availableParallelism(), 2), 4);
+/** The shards that one request reads at a time: one more than the cores, which would idle between two answers. */
+const SHARDS_AT_ONCE = Math.min(availableParallelism() + 1, 4);
 
 /**
  * Long reads wait their turn in a lane, so that connections are left for pages, which never wait, and so that

@@ -7,7 +7,7 @@ import { DAY, FIRST_TIME, floorTo, LAST_TIME, sqlMicros } from "@/lib/explore/pe
 import type { Dialect, Sql } from "../dialect";
 import type { Snapshot } from "../snapshot";
 import { indexHint } from "./column-index";
-import { queryDialect } from "./dialect";
+import { queryDialect, textValue } from "./dialect";
 
 const [TRUE, FALSE] = [sql`TRUE`, sql`FALSE`];
 
@@ -47,7 +47,9 @@ export function filterSql(dialect: Dialect, snapshot: Snapshot, filter: Filter):
       const text = column.type === "text" ? value : dialect.cast(value, { type: "text" });
       const pattern = pieces.map((piece) => piece.replace(/[!%_]/g, "!$&")).join("%");
       const matches =
-        pieces.length === 1 ? sql`LOWER(${text}) = LOWER(${pieces[0]})` : queryDialect(dialect).like(text, pattern);
+        pieces.length === 1
+          ? sql`LOWER(${text}) = LOWER(${textValue(pieces[0]!)})`
+          : queryDialect(dialect).like(text, pattern);
       return allOf([...indexHint(snapshot, column, pieces[0]!), matches]);
     }
   }

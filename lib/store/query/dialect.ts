@@ -25,9 +25,14 @@ export interface QueryDialect {
 
 const number = (value: number): Sql => sql.lit(value);
 
+/** DuckDB plans a statement with parameters twice, so text that needs no escape in any SQL is written out. */
+export function textValue(text: string): Sql {
+  return /^[\p{L}\p{N} _%!./:-]*$/u.test(text) ? sql.lit(text) : sql.val(text);
+}
+
 function foldedLike(text: Sql, pattern: string, fold = (value: Sql): Sql => sql`LOWER(${value})`): Sql {
   // DuckDB has faster ways for a pattern without ESCAPE. MySQL would then take a backslash for one.
-  return sql`${fold(text)} LIKE ${fold(sql.val(pattern))}${/[!\\]/.test(pattern) ? sql` ESCAPE '!'` : sql``}`;
+  return sql`${fold(text)} LIKE ${fold(textValue(pattern))}${/[!\\]/.test(pattern) ? sql` ESCAPE '!'` : sql``}`;
 }
 
 /** DuckDB's driver is slow to hand over single values, so it sends many rows as one. */
