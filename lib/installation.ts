@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import path from "node:path";
-import type { Redis } from "ioredis";
+import type { RedisKeys } from "./coordination/redis";
 import { readOrCreate } from "./data-folder";
 import { MillraceError } from "./errors";
 import type { Settings } from "./settings";
@@ -24,7 +24,7 @@ const mismatch = (en: string, zh: string): MillraceError =>
 export function checkInstallation(
   store: Store,
   settings: Settings,
-  redis: Redis | undefined,
+  redis: RedisKeys | undefined,
   adopt: boolean,
 ): Promise<string> {
   const { dataFolder, redisUrl } = settings;

@@ -74,7 +74,7 @@ export async function createServices({ settings, jobs, log, adopt = false }: Opt
     const prefix = await store.engine.exclusively(async () => {
       await migrateStore(store);
       await migrateCatalog(catalog, catalogProvider(settings));
-      return checkInstallation(store, settings, redis, adopt);
+      return checkInstallation(store, settings, onRedis?.plainKeys(redis!, settings.redisUrl!), adopt);
     });
     const coordination = onRedis
       ? await onRedis.coordinateOnRedis(redis!, settings.redisUrl!, prefix, processId, log)

@@ -20,6 +20,22 @@ const redisUnavailable = (url: URL, cause: unknown): MillraceError =>
     { kind: "unavailable", cause },
   );
 
+const askingAt =
+  (url: URL) =>
+  <T>(reply: Promise<T>): Promise<T> =>
+    reply.catch((error: unknown) => Promise.reject(redisUnavailable(url, error)));
+
+/** Plain keys, for what has to be settled before the installation's prefix is known. */
+export interface RedisKeys {
+  get(key: string): Promise<string | null>;
+  set(key: string, value: string): Promise<unknown>;
+}
+
+export function plainKeys(client: Redis, url: URL): RedisKeys {
+  const ask = askingAt(url);
+  return { get: (key) => ask(client.get(key)), set: (key, value) => ask(client.set(key, value)) };
+}
+
 /** While Redis cannot be asked, nobody else can take the lock either, so the work goes on. */
 class PatientMutex extends Mutex {
   protected override _refresh(): Promise<boolean> {
@@ -57,8 +73,7 @@ export async function coordinateOnRedis(
   worker: string,
   log: Log,
 ): Promise<Coordination> {
-  const ask = <T>(reply: Promise<T>): Promise<T> =>
-    reply.catch((error: unknown) => Promise.reject(redisUnavailable(url, error)));
+  const ask = askingAt(url);
   const ignore = (err: unknown): void => log.debug({ err }, "Redis did not answer");
   const version = /redis_version:(\S+)/.exec(await client.info("server").catch(() => ""))?.[1] ?? "";
   let messages: MessageQueue | undefined;
