@@ -69,18 +69,30 @@ async function workUnderWay(cluster) {
 
 async function chaos(name, servers, workerCount, serverFaults) {
   const cluster = await createCluster(servers, { MILLRACE_CHUNK_BYTES: "4000" });
-  const workers = Array.from({ length: workerCount }, () => cluster.startWorker());
+  const run = { over: false, readings: 0, retries: 0, refusedStarts: 0, kills: {} };
+  const workers = [];
+  /** A worker that finds a server down as it starts says so and ends. It is started again, as by a supervisor. */
+  function start(index) {
+    const worker = (workers[index] = cluster.startWorker());
+    worker.ended.then(({ status, stderr }) => {
+      if (!status) return;
+      expect(stderr).toMatch(/^millrace: .*(Redis|database)/im);
+      run.refusedStarts++;
+      if (workers[index] === worker && !run.done) start(index);
+    });
+  }
+  for (let index = 0; index < workerCount; index++) start(index);
   const faults = workers
     .map((_, index) => [
       "worker",
       async () => {
-        workers[index].kill("SIGKILL");
-        await workers[index].ended;
-        workers[index] = cluster.startWorker();
+        const worker = workers[index];
+        worker.kill("SIGKILL");
+        await worker.ended;
+        if (workers[index] === worker) start(index);
       },
     ])
     .concat(serverFaults);
-  const run = { over: false, readings: 0, retries: 0, kills: {} };
   async function kill() {
     for (const [[kind, fault], delayMs] of fc.sample(fc.noBias(fc.tuple(fc.constantFrom(...faults), fc.nat(800))), {
       seed: SEED,
@@ -100,6 +112,7 @@ async function chaos(name, servers, workerCount, serverFaults) {
     kill(),
   ]);
 
+  run.done = true;
   await Promise.all(workers.map((worker) => (worker.kill(), worker.ended)));
   const millrace = await openMillrace(cluster.installation);
   for (const [index, [dataset, { key }]] of Object.entries(datasets).entries()) {

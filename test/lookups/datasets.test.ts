@@ -115,9 +115,13 @@ describeStores("the pass after an import", (m) => {
     expect(asked).toEqual([]);
     await enrich(d, true);
     expect([await column(d, "region"), await total(d, "region:north")]).toEqual([[null, "south", null, null, null], 0]);
-    expect(
-      await m.query("SELECT table_name FROM information_schema.tables WHERE table_name LIKE 'millrace_scratch%'"),
-    ).toEqual([]);
+    const schema = m.services.settings.databaseUrl ? "DATABASE()" : "current_schema()";
+    const tables = await m.query(
+      `SELECT table_name AS name FROM information_schema.tables WHERE table_schema = ${schema}`,
+    );
+    const names = tables.map(({ name }) => name);
+    expect(names).toContain(d);
+    expect(names.filter((name) => name.startsWith("millrace_scratch"))).toEqual([]);
   });
 
   it("is queued by each import, and stays right through replace and undo", async () => {
