@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { pagingFields } from "@/lib/api/fields";
 import { type Caller, defineUseCase } from "@/lib/api/use-case";
+import { DAY_MS } from "@/lib/columns/calendar";
 import { parseJson } from "@/lib/jobs/job";
 import type { Services } from "@/lib/services";
 
@@ -69,7 +70,7 @@ export async function forgetOldAudit({ catalog, settings }: Services): Promise<v
   if (settings.auditDays === undefined) return;
   const oldest = await catalog.auditEntry.findFirst({ orderBy: { id: "asc" }, select: { id: true } });
   if (!oldest) return;
-  const cutoff = new Date(Date.now() - settings.auditDays * 86_400_000);
+  const cutoff = new Date(Date.now() - settings.auditDays * DAY_MS);
   // The times have no index, but they rise with the ids.
   await catalog.auditEntry.deleteMany({ where: { id: { lt: oldest.id + FORGOTTEN_AT_ONCE }, at: { lt: cutoff } } });
 }

@@ -1,11 +1,11 @@
 import type { Role } from "@/lib/api/use-case";
 import type { Catalog } from "@/lib/catalog/catalog";
+import { DAY_MS } from "@/lib/columns/calendar";
 import type { User } from "@/prisma/generated/sqlite/client";
 import { linkSpent } from "./errors";
 import { hashSecret, newSecret } from "./secret";
 
-const dayMs = 86_400_000;
-const lifetimesMs = { setup: 7 * dayMs, invitation: 7 * dayMs, reset: dayMs };
+const lifetimesMs = { setup: 7 * DAY_MS, invitation: 7 * DAY_MS, reset: DAY_MS };
 
 export type LinkKind = keyof typeof lifetimesMs;
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { defineUseCase, roles, type Caller, type Role } from "@/lib/api/use-case";
 import { inBothLanguages } from "@/lib/api/validation";
+import { DAY_MS } from "@/lib/columns/calendar";
 import { idSchema } from "@/lib/jobs/routes";
 import type { Services } from "@/lib/services";
 import type { Token } from "@/prisma/generated/sqlite/client";
@@ -8,7 +9,6 @@ import { tokenNotFound } from "./errors";
 import { nameSchema } from "./people";
 import { hashSecret, newSecret } from "./secret";
 
-const dayMs = 86_400_000;
 const usedAtStepMs = 60_000;
 
 export interface TokenView {
@@ -73,7 +73,7 @@ export const createToken = defineUseCase({
   }),
   async run({ role, name = role, days }, { services, caller }) {
     const token = `mr_${newSecret()}`;
-    const expiresAt = days === "never" ? null : new Date(Date.now() + days * dayMs);
+    const expiresAt = days === "never" ? null : new Date(Date.now() + days * DAY_MS);
     const stored = await services.catalog.token.create({
       data: { hash: hashSecret(token), name, role, expiresAt, createdBy: caller.id, creator: caller.name },
     });

@@ -1,4 +1,4 @@
-import { DAY } from "./calendar";
+import { DAY, DAY_MS } from "./calendar";
 import { zoneRules } from "./zones";
 
 export const HOUR = 3600;
@@ -55,7 +55,7 @@ let lastDate = { day: NaN, text: "" };
 /** `2026-03-01 09:05:00`, as both databases read it. */
 export function sqlTime(seconds: number): string {
   const day = Math.floor(seconds / DAY);
-  if (day !== lastDate.day) lastDate = { day, text: new Date(day * DAY * 1000).toISOString().slice(0, 10) };
+  if (day !== lastDate.day) lastDate = { day, text: new Date(day * DAY_MS).toISOString().slice(0, 10) };
   const ofDay = Math.floor(seconds - day * DAY);
   return `${lastDate.text} ${PAIRS[Math.floor(ofDay / HOUR)]}:${PAIRS[Math.floor(ofDay / 60) % 60]}:${PAIRS[ofDay % 60]}`;
 }

@@ -1,8 +1,8 @@
+import { DAY_MS } from "@/lib/columns/calendar";
 import { isFinished } from "@/lib/jobs/job";
 import type { Services } from "@/lib/services";
 import { hiddenStates } from "@/lib/store/loads";
 
-const DAY_MS = 86_400_000;
 /** How long a failed import keeps its chunks, and a failed or cancelled one its file. */
 export const RETRY_MS = 7 * DAY_MS;
 export const UNDO_MS = 30 * DAY_MS;
