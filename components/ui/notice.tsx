@@ -3,7 +3,8 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-react";
 import { useLocale, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import type { Notice } from "@/lib/core/errors";
+import type { Failure, Notice, Remedy } from "@/lib/core/errors";
+import type { RemedyName } from "@/lib/core/remedies";
 import { Button } from "./button";
 import { cn } from "./cn";
 import { type Tone, toneClasses } from "./tone";
@@ -35,7 +36,7 @@ export function Callout({ tone = "accent", title, action, className, children }:
   );
 }
 
-function isNotice(value: unknown): value is Notice {
+function isNotice(value: unknown): value is Notice & Pick<Failure, "fields"> {
   return typeof value === "object" && value !== null && "messageZh" in value;
 }
 
@@ -45,7 +46,9 @@ export function useErrorText(): (error: unknown) => string {
   const t = useTranslations("common");
   return (error) => {
     if (!isNotice(error)) return t("unreachable");
-    return locale === "zh-CN" ? error.messageZh : error.message;
+    // The message of refused input is for programs, and holds the fields' paths.
+    const texts = (error.fields ?? [error]).map(({ message, messageZh }) => (locale === "zh-CN" ? messageZh : message));
+    return [...new Set(texts)].join("\n");
   };
 }
 
@@ -53,13 +56,38 @@ export function NoticeText({ notice }: { notice: Pick<Notice, "message" | "messa
   return useErrorText()(notice);
 }
 
+/** What a screen does for each remedy that it can apply. */
+export type RemedyHandlers = Partial<Record<RemedyName, (value: Remedy["value"]) => void>>;
+
+interface RemedyButtonsProps {
+  remedies: Remedy[] | undefined;
+  onRemedy: RemedyHandlers;
+}
+
+/** A button for each remedy that has a handler. */
+export function RemedyButtons({ remedies = [], onRemedy }: RemedyButtonsProps): ReactNode {
+  const t = useTranslations("remedies");
+  const offered = remedies.filter(({ name }) => onRemedy[name]);
+  if (offered.length === 0) return null;
+  return (
+    <div className="mt-2 flex flex-wrap gap-2">
+      {offered.map(({ name, value }) => (
+        <Button key={`${name}=${value}`} size="sm" onClick={() => onRemedy[name]?.(value)}>
+          {t(name.replaceAll(".", "_"), { value: String(value ?? "unset") })}
+        </Button>
+      ))}
+    </div>
+  );
+}
+
 interface ErrorNoticeProps extends Omit<CalloutProps, "children"> {
   /** A `Notice`, or whatever a query or an action threw. With none, nothing shows. */
   error: unknown;
   onRetry?(): void;
+  onRemedy?: RemedyHandlers;
 }
 
-export function ErrorNotice({ error, onRetry, ...callout }: ErrorNoticeProps): ReactNode {
+export function ErrorNotice({ error, onRetry, onRemedy, ...callout }: ErrorNoticeProps): ReactNode {
   const t = useTranslations("common");
   const errorText = useErrorText();
   if (!error) return null;
@@ -71,6 +99,7 @@ export function ErrorNotice({ error, onRetry, ...callout }: ErrorNoticeProps): R
   return (
     <Callout tone="danger" action={retry} {...callout}>
       <p className="whitespace-pre-line">{errorText(error)}</p>
+      {onRemedy && isNotice(error) && <RemedyButtons remedies={error.remedies} onRemedy={onRemedy} />}
     </Callout>
   );
 }

@@ -103,7 +103,7 @@ export function widenedToText(column: string, { row, text }: Example): Notice {
     en: `"${column}" is text, because line ${row} has "${excerpt(text)}". To reject such values instead, set the column's type.`,
     zh: `“${column}”列按文本保存，因为第 ${row} 行的值为“${excerpt(text)}”。若要拒收这类值，请设置该列的类型。`,
   };
-  return notice("COLUMN_IS_TEXT", wording, { column, row });
+  return notice("COLUMN_IS_TEXT", { ...wording, details: { column, row } });
 }
 
 export function noTimeChosen(column: string, text: string): Notice {
@@ -111,5 +111,5 @@ export function noTimeChosen(column: string, text: string): Notice {
     en: `The dataset has no time column. "${column}" looks like one ("${excerpt(text)}"), but may be a birthday, be empty too often, or read in several ways. To use it, set "time" in the dataset's definition, with a "format" for the column if it needs one.`,
     zh: `该数据集没有时间列。“${column}”列看起来像时间（“${excerpt(text)}”），但它可能是生日、空值过多或有多种读法。如需使用，请在数据集定义中设置 time，必要时为该列设置 format。`,
   };
-  return notice("NO_TIME_CHOSEN", wording, { column });
+  return notice("NO_TIME_CHOSEN", { ...wording, details: { column } });
 }

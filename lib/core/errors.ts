@@ -1,7 +1,9 @@
 import type { z } from "zod";
-import type { failureSchema, noticeSchema, wordingSchema } from "./failure";
+import type { failureSchema, fieldProblemSchema, noticeSchema, remedySchema, wordingSchema } from "./failure";
 
 export type Wording = z.output<typeof wordingSchema>;
+export type Remedy = z.output<typeof remedySchema>;
+export type FieldProblem = z.output<typeof fieldProblemSchema>;
 export type Notice = z.output<typeof noticeSchema>;
 export type Failure = z.output<typeof failureSchema>;
 
@@ -20,10 +22,9 @@ export const errorKinds = [
 ] as const;
 export type ErrorKind = (typeof errorKinds)[number];
 
-interface ErrorDescription extends Wording, ErrorOptions {
-  kind?: ErrorKind;
-  details?: Record<string, unknown>;
-}
+/** Screens show the words as they are, so flags, commands and the names of keys belong in `remedies` alone. */
+type NoticeDescription = Wording & Pick<Notice, "details" | "remedies">;
+type ErrorDescription = NoticeDescription & ErrorOptions & Partial<Pick<Failure, "kind" | "fields">>;
 
 /** An error whose message names the cause and the remedy, and is safe to show. */
 export class MillraceError extends Error {
@@ -31,6 +32,8 @@ export class MillraceError extends Error {
   readonly messageZh: string;
   readonly kind: ErrorKind;
   readonly details?: Record<string, unknown>;
+  readonly remedies?: Remedy[];
+  readonly fields?: FieldProblem[];
 
   constructor(
     readonly code: string,
@@ -40,6 +43,8 @@ export class MillraceError extends Error {
     this.messageZh = description.zh;
     this.kind = description.kind ?? "invalid";
     this.details = description.details;
+    this.remedies = description.remedies;
+    this.fields = description.fields;
   }
 }
 
@@ -48,15 +53,15 @@ export function isMillraceError(error: unknown): error is MillraceError {
   return error instanceof Error && error.name === "MillraceError";
 }
 
-export function notice(code: string, wording: Wording, details?: Record<string, unknown>): Notice {
-  return { code, message: wording.en, messageZh: wording.zh, details };
+export function notice(code: string, { en, zh, ...rest }: NoticeDescription): Notice {
+  return { code, message: en, messageZh: zh, ...rest };
 }
 
 /** Plain data, for the wire, the catalog or another thread. An unexpected error's text is for the log alone. */
 export function toFailure(error: unknown): Failure {
   if (isMillraceError(error)) {
-    const { code, message, messageZh, kind, details } = error;
-    return { code, message, messageZh, kind, details };
+    const { code, message, messageZh, kind, details, remedies, fields } = error;
+    return { code, message, messageZh, kind, details, remedies, fields };
   }
   const wording = {
     en: "Millrace met an unexpected error. Its log has the details.",
@@ -65,8 +70,8 @@ export function toFailure(error: unknown): Failure {
   return { ...notice("INTERNAL", wording), kind: "internal" };
 }
 
-export function fromFailure({ code, message, messageZh, kind, details }: Failure): MillraceError {
-  return new MillraceError(code, { en: message, zh: messageZh, kind, details });
+export function fromFailure({ code, message, messageZh, ...rest }: Failure): MillraceError {
+  return new MillraceError(code, { en: message, zh: messageZh, ...rest });
 }
 
 export function messageOf(error: unknown): string {

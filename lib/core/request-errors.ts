@@ -1,4 +1,4 @@
-import { type ErrorKind, MillraceError, type Wording } from "./errors";
+import { type ErrorKind, type FieldProblem, MillraceError, type Wording } from "./errors";
 import type { Role } from "./roles";
 
 export const httpStatus: Record<ErrorKind, number> = {
@@ -35,8 +35,8 @@ export const routeNotFound = (): MillraceError =>
     kind: "notFound",
   });
 
-export const invalidInput = ({ en, zh }: Wording): MillraceError =>
-  new MillraceError("INPUT_INVALID", { en, zh: `输入有误：${zh}`, kind: "usage" });
+export const invalidInput = ({ en, zh }: Wording, fields?: FieldProblem[]): MillraceError =>
+  new MillraceError("INPUT_INVALID", { en, zh: `输入有误：${zh}`, kind: "usage", fields });
 
 /** For a mistake that only a command or a program can make, and that no page shows. */
 export const wrongInput = (problem: string): MillraceError => invalidInput({ en: problem, zh: problem });
