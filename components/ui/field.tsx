@@ -16,8 +16,10 @@ export function useFieldControl(): ControlProps {
   return useContext(FieldContext);
 }
 
-interface FieldProps {
+export interface FieldProps {
   label: ReactNode;
+  /** Only screen readers get the label, as in a table's cell. */
+  labelHidden?: boolean;
   hint?: ReactNode;
   error?: ReactNode;
   className?: string;
@@ -25,13 +27,13 @@ interface FieldProps {
   children: ReactNode;
 }
 
-export function Field({ label, hint, error, className, children }: FieldProps): ReactNode {
+export function Field({ label, labelHidden, hint, error, className, children }: FieldProps): ReactNode {
   const id = useId();
   const note = error || hint;
   const noteId = note ? `${id}-note` : undefined;
   return (
-    <div className={cn("flex min-w-0 flex-col gap-1", className)}>
-      <label htmlFor={id} className="font-medium">
+    <div className={cn("relative flex min-w-0 flex-col gap-1", className)}>
+      <label htmlFor={id} className={labelHidden ? "sr-only" : "font-medium"}>
         {label}
       </label>
       <FieldContext value={{ id, "aria-describedby": noteId, "aria-invalid": error ? true : undefined }}>

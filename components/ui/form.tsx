@@ -1,16 +1,14 @@
 "use client";
 
-import type { ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import { cn } from "./cn";
 
-interface FormProps {
-  /** Gets the values of the controls that have a `name`. */
-  onSubmit(values: Record<string, string>): void;
-  className?: string;
-  children: ReactNode;
-}
-
-export function Form({ onSubmit, className, children }: FormProps): ReactNode {
+/** The bare element, for a search box and the like. A form that sends fields to the API is a `SchemaForm`. */
+export function Form({
+  onSubmit,
+  className,
+  ...props
+}: Omit<ComponentProps<"form">, "onSubmit"> & { onSubmit(values: Record<string, string>): void }): ReactNode {
   return (
     <form
       // Sent before the page's script has loaded, a GET would put a password into the address.
@@ -20,8 +18,7 @@ export function Form({ onSubmit, className, children }: FormProps): ReactNode {
         event.preventDefault();
         onSubmit(Object.fromEntries(new FormData(event.currentTarget)) as Record<string, string>);
       }}
-    >
-      {children}
-    </form>
+      {...props}
+    />
   );
 }

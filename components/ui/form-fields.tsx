@@ -1,0 +1,104 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import { type ComponentProps, type ReactNode, useEffect } from "react";
+import { useController } from "react-hook-form";
+import { splitLanguages } from "@/lib/core/validation";
+import { Checkbox } from "./checkbox";
+import { Field, type FieldProps } from "./field";
+import { Input, Select, Textarea } from "./input";
+import { useErrorText } from "./notice";
+import { useFormAround } from "./schema-form";
+
+interface FieldState<Value> {
+  value: Value;
+  onChange(this: void, value: Value): void;
+  /** In the reader's language. */
+  error?: string;
+}
+
+/** Ties a control to one value of the `SchemaForm` around it. `name` is a dotted path into the form's values. */
+export function useField<Value = string>(name: string): FieldState<Value> {
+  const [t, errorText] = [useTranslations("form"), useErrorText()];
+  const { hookForm, controls } = useFormAround();
+  const { field, fieldState } = useController({ name, control: hookForm.control });
+  useEffect(() => {
+    controls.add(name);
+    return () => void controls.delete(name);
+  }, [controls, name]);
+  const { type, message } = fieldState.error ?? {};
+  const error = type === "required" ? t("required") : message && errorText(splitLanguages(message));
+  return { value: field.value, onChange: field.onChange, error };
+}
+
+/** `className` is the field's, and `controlClassName` the control's. An `error` shows while the form has none. */
+type Props<Control extends "input" | "textarea" | "select"> = Omit<FieldProps, "children"> &
+  Omit<ComponentProps<Control>, "value" | "onChange"> & { name: string; controlClassName?: string };
+
+function useFieldProps<Rest>({
+  label,
+  labelHidden,
+  hint,
+  error,
+  className,
+  controlClassName,
+  ...rest
+}: Omit<FieldProps, "children"> & { name: string; controlClassName?: string } & Rest) {
+  const field = useField<string | undefined>(rest.name);
+  const onChange = (event: { target: { value: string } }): void => field.onChange(event.target.value);
+  return [
+    { label, labelHidden, hint, error: field.error ?? error, className },
+    { ...rest, value: field.value ?? "", onChange, className: controlClassName },
+  ] as const;
+}
+
+export function TextField(props: Props<"input">): ReactNode {
+  const [field, control] = useFieldProps(props);
+  return (
+    <Field {...field}>
+      <Input autoComplete="off" spellCheck={false} {...control} />
+    </Field>
+  );
+}
+
+/** For code, keys and lists, so its type is monospaced. */
+export function TextareaField(props: Props<"textarea">): ReactNode {
+  const [field, control] = useFieldProps({ controlClassName: "font-mono text-xs", ...props });
+  return (
+    <Field {...field}>
+      <Textarea rows={2} autoComplete="off" spellCheck={false} {...control} />
+    </Field>
+  );
+}
+
+/** Its children are `<option>`s. */
+export function SelectField(props: Props<"select">): ReactNode {
+  const [field, control] = useFieldProps(props);
+  return (
+    <Field {...field}>
+      <Select {...control} />
+    </Field>
+  );
+}
+
+export function CheckboxField({ name, ...props }: ComponentProps<typeof Checkbox> & { name: string }): ReactNode {
+  const { value = false, onChange } = useField<boolean | undefined>(name);
+  return (
+    <Checkbox
+      {...props}
+      checked={value}
+      onCheckedChange={(checked) => {
+        onChange(checked);
+        props.onCheckedChange?.(checked);
+      }}
+    />
+  );
+}
+
+export function optionsOf<Value extends string>(values: readonly Value[], textOf: (value: Value) => string): ReactNode {
+  return values.map((value) => (
+    <option key={value} value={value}>
+      {textOf(value)}
+    </option>
+  ));
+}
