@@ -20,9 +20,14 @@ export interface ConvertTask {
 /** An error loses its code on the way between threads, so it travels as data. */
 export type ConvertReply = ConvertedChunk | Misfit | { failure: Failure };
 
-// A record passes through some forty small functions. With room to inline them all, converting takes a quarter less time.
-setFlagsFromString("--max-inlined-bytecode-size=700");
-setFlagsFromString("--max-inlined-bytecode-size-cumulative=3000");
+/**
+ * A record passes through some forty small functions. With room to inline them all, converting takes a quarter less
+ * time. The flags hold for the whole process, so they wait until planning, which would only compile for longer, is over.
+ */
+function allowInlining(): void {
+  setFlagsFromString("--max-inlined-bytecode-size=700");
+  setFlagsFromString("--max-inlined-bytecode-size-cumulative=3000");
+}
 
 /** Each task brings a copy of its plan. The first copy is kept, since compiled rules are cached by the object. */
 let lastPlan: Plan | undefined;
@@ -31,6 +36,7 @@ let lastPlan: Plan | undefined;
 export function wake(): void {}
 
 export default async function convert({ plan, chunk, importId, remote }: ConvertTask): Promise<unknown> {
+  if (!lastPlan) allowInlining();
   if (!lastPlan || !isDeepStrictEqual(lastPlan, plan)) lastPlan = plan;
   try {
     const calls = remote && callsOver(remote.port);
