@@ -1,4 +1,16 @@
-import { BACKSLASH, hasAt, QUOTE, SPACE, TAB } from "@/lib/core/values/ascii";
+import {
+  BACKSLASH,
+  CR,
+  firstFlag,
+  flagControls,
+  flagEqual,
+  fourOf,
+  hasAt,
+  LF,
+  QUOTE,
+  SPACE,
+  TAB,
+} from "@/lib/core/values/ascii";
 import { afterLineEnd, lineEnd } from "../boundaries";
 import { spaceAt, spaceBefore } from "../padding";
 import type { Reason } from "../reasons";
@@ -8,14 +20,22 @@ import type { CsvFormat } from "./schema";
 import { CsvSyntax } from "./syntax";
 import { judgeTotal, mayHaveLabel } from "./totals";
 
+const APOSTROPHE = 39;
 const EQUALS = 61;
 const CAPITAL_N = 78;
 const BACKTICK = 96;
 const BOM = Buffer.from("\ufeff");
 
+const [FIRST, LAST] = [1, 2];
+/** By byte: whether a cell that has it first, or last, may have padding or a marker to take off. */
+const NEEDS_CARE = new Uint8Array(256).fill(FIRST | LAST, 0, SPACE + 1);
+for (const byte of [QUOTE, APOSTROPHE, EQUALS, BACKTICK, BACKSLASH, 0xc2, 0xe3]) NEEDS_CARE[byte] = FIRST;
+for (const byte of [0x80, 0xa0]) NEEDS_CARE[byte] = LAST;
+
 export class CsvRecords extends Records {
   private readonly syntax: CsvSyntax;
   private readonly header: Buffer | null;
+  private readonly mayBePlain: boolean;
   private at = 0;
   private nextRow: number;
   private count = 0;
@@ -30,6 +50,8 @@ export class CsvRecords extends Records {
     super(bytes, format.fields);
     this.syntax = new CsvSyntax(format);
     this.header = format.headerText !== null && format.fields.length > 1 ? Buffer.from(format.headerText) : null;
+    const { delimiter, quote } = this.syntax;
+    this.mayBePlain = !format.dump && delimiter.length === 1 && (quote < 0 || NEEDS_CARE[quote] === FIRST);
     this.nextRow = firstRow;
   }
 
@@ -101,7 +123,8 @@ export class CsvRecords extends Records {
     const dump = this.format.dump === true;
     let irregular = false;
     this.count = this.filled = 0;
-    for (let at = this.start; ; at += syntax.delimiter.length) {
+    for (let at = this.mayBePlain ? this.scanPlainCells() : this.start; ; at += syntax.delimiter.length) {
+      if (at < 0) return ~at;
       // Surplus cells share one spare slot.
       const field = this.count < width ? this.count : width;
       if (at < length && bytes[at]! <= SPACE) at = syntax.skipPadding(bytes, at);
@@ -130,6 +153,48 @@ export class CsvRecords extends Records {
         return at;
       }
     }
+  }
+
+  /**
+   * Takes the record's cells for as long as they need no more than finding the delimiter, in one loop over local
+   * variables. Gives the start of the first other cell or, if there is none, the record's end with its bits inverted.
+   */
+  private scanPlainCells(): number {
+    const { bytes, view, starts, ends, flags } = this;
+    const { lead } = this.syntax;
+    const leads = fourOf(lead);
+    const lastWord = bytes.length - 4;
+    const width = starts.length - 1;
+    const cellFlags = this.format.sheet ? BARE_NUMBER : 0;
+    const needsCare = NEEDS_CARE;
+    let start = this.start;
+    let count = 0;
+    let filled = 0;
+    for (let at = start; at <= lastWord;) {
+      const word = view.getInt32(at, true);
+      const found = flagEqual(word, leads) | flagControls(word);
+      if (found === 0) {
+        at += 4;
+        continue;
+      }
+      at += firstFlag(found);
+      const byte = bytes[at]!;
+      if (count === width || (byte !== lead && byte !== LF && byte !== CR)) break;
+      if (at > start) {
+        if ((needsCare[bytes[start]!]! & FIRST) | (needsCare[bytes[at - 1]!]! & LAST)) break;
+        filled = count + 1;
+      }
+      starts[count] = start;
+      ends[count] = at;
+      flags[count++] = cellFlags;
+      start = ++at;
+      if (byte === lead) continue;
+      start = ~(at - 1);
+      break;
+    }
+    this.count = count;
+    this.filled = filled;
+    return start;
   }
 
   private scanDumpCell(field: number, start: number): number {
