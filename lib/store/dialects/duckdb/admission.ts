@@ -8,6 +8,10 @@ export class Admission {
   private readonly open = { write: 0, all: 0 };
   private readonly pauses = new Set<{ of: "write" | "all"; over: Promise<unknown>; onWait?(): void }>();
 
+  get hasReaders(): boolean {
+    return this.open.all > this.open.write;
+  }
+
   /** Call the returned function once the connection is released. */
   async enter(purpose: Purpose): Promise<() => void> {
     const writes = purpose === "write" ? 1 : 0;

@@ -28,6 +28,7 @@ interface Pool {
   tempFolder: string;
   /** The instance must be opened again before it serves another statement. */
   invalidate(): void;
+  countLoad?(bytes: number): void;
   release(reusable: boolean): void;
 }
 
@@ -69,6 +70,7 @@ export class DuckdbConnection implements Connection {
           ? (await this.native.run(copy)).rowsChanged
           : await runInBackground(this.handle, copy);
       if (rowsChanged !== rows) throw loadAltered(`${rowsChanged} of ${rows} rows`);
+      this.pool.countLoad?.(bytes.length);
     } catch (error) {
       throw this.explain(error);
     } finally {

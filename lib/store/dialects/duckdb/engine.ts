@@ -13,6 +13,7 @@ import { replaceFile, worthCompacting, writeCompacted } from "./compact";
 import { DuckdbConnection, quoteText } from "./connection";
 import { duckdb, ROW_GROUP_ROWS } from "./dialect";
 import { lockFolder } from "./folder-lock";
+import { memoryLimit, releaseCachedBlocks } from "./memory";
 
 const MAX_IDLE = 8;
 const HEADER_BYTES = 3 * 4096;
@@ -20,6 +21,9 @@ const HEADER_BYTES = 3 * 4096;
 const DRAIN_MS = 1000;
 /** How long a write waits for a compaction, before that is given up. */
 const WRITE_WAIT_MS = 5000;
+/** Of bulk-load lines, whose blocks take about a fifth of this. */
+const RELEASE_EVERY_BYTES = 256 * 2 ** 20;
+const RELEASE_DRAIN_MS = 200;
 const INTERRUPT_EVERY_MS = 50;
 /** DuckDB's own words when another program has the file open. What it quotes from the system may be in any language. */
 const LOCKED = /Could not set lock on file|File is already open in/;
@@ -37,7 +41,7 @@ async function openInstance(folder: StoreFolders, tempFolder: string): Promise<D
   const settings = {
     autoinstall_known_extensions: "false",
     storage_compatibility_version: "v1.5.0",
-    memory_limit: process.env.MILLRACE_DUCKDB_MEMORY || "600MB",
+    memory_limit: memoryLimit(),
     threads: String(os.availableParallelism()),
     checkpoint_threshold: "128MB",
   };
@@ -63,7 +67,7 @@ async function openInstance(folder: StoreFolders, tempFolder: string): Promise<D
     SET GLOBAL default_null_order = 'nulls_first_on_asc_last_on_desc';
     SET GLOBAL temp_directory = ${quoteText(path.join(tempFolder, "spill"))};
     SET GLOBAL allowed_directories = [${[folder.temp, cacheFolder(folder)].map((each) => quoteText(each + path.sep)).join()}];
-    SET GLOBAL allowed_configs = ['max_execution_time'];
+    SET GLOBAL allowed_configs = ['max_execution_time', 'memory_limit'];
     SET GLOBAL enable_external_access = false;
     SET GLOBAL lock_configuration = true`);
   setup.closeSync();
@@ -84,6 +88,8 @@ export async function openDuckdb(folder: StoreFolders): Promise<Engine> {
   /** Rows were deleted, and no compaction has since been made or found needless. */
   let hasDeletes = false;
   let closing = false;
+  let loadedBytes = 0;
+  let releasing: Promise<unknown> | undefined;
 
   function closeInstance(): void {
     for (const handle of idle.splice(0)) bindings.disconnect_sync(handle);
@@ -105,6 +111,7 @@ export async function openDuckdb(folder: StoreFolders): Promise<Engine> {
     const connection = new DuckdbConnection(handle, {
       tempFolder,
       invalidate: () => void (invalid = true),
+      countLoad,
       release(reusable) {
         if (reusable && purpose === "read" && !invalid && idle.length < MAX_IDLE) idle.push(handle);
         else bindings.disconnect_sync(handle);
@@ -116,6 +123,18 @@ export async function openDuckdb(folder: StoreFolders): Promise<Engine> {
         .run("USE millrace_store")
         .catch((error: unknown) => (bindings.disconnect_sync(handle), Promise.reject(error)));
     return connection;
+  }
+
+  /** DuckDB caches each block that it writes, so an import's memory would grow with its file. Readers come first. */
+  function countLoad(bytes: number): void {
+    if ((loadedBytes += bytes) < RELEASE_EVERY_BYTES || admission.hasReaders) return;
+    loadedBytes = 0;
+    releasing = admission
+      .without("all", { drainMs: RELEASE_DRAIN_MS }, async () => {
+        if (!closing && !invalid) await releaseCachedBlocks(await openConnection("guest"));
+      })
+      // The limit may have stayed low, and opening the instance again sets it anew.
+      .catch(() => (invalid = true));
   }
 
   async function connect(purpose: Purpose): Promise<DuckdbConnection> {
@@ -184,7 +203,7 @@ export async function openDuckdb(folder: StoreFolders): Promise<Engine> {
     },
     async close() {
       closing = true;
-      await Promise.allSettled([shrinking]);
+      await Promise.allSettled([shrinking, releasing]);
       closeInstance();
       unlock();
     },
