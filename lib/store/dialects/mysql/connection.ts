@@ -73,8 +73,12 @@ export class MysqlConnection implements Connection {
     if (!this.server.localInfile) {
       const insert = `INSERT IGNORE INTO ${quoteName(table)} (${columns.map(quoteName).join()}) VALUES `;
       const report: LoadReport = { rows: 0, warnings: [] };
-      for (const values of valueLists(bytes, this.maxStatementBytes - Buffer.byteLength(insert))) {
-        const { rows, warnings } = await this.tryRun(insert + values);
+      const lists = valueLists(bytes, this.maxStatementBytes - Buffer.byteLength(insert));
+      for (let list = lists.next(); !list.done;) {
+        const running = this.tryRun(insert + list.value);
+        // The next list is written while the server works on this one.
+        list = lists.next();
+        const { rows, warnings } = await running;
         report.rows += rows;
         report.warnings.push(...warnings);
       }

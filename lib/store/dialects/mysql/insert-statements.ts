@@ -1,6 +1,7 @@
 const [QUOTE, COMMA, LF, BACKSLASH, LETTER_N, LETTER_X] = [0x22, 0x2c, 0x0a, 0x5c, 0x4e, 0x58];
 const [OPEN, CLOSE] = [0x28, 0x29];
-const LIST_BYTES = 1 << 20;
+/** MySQL 8 takes a fifth longer for each row of a list of 1 MB, whose parse tree outgrows the processor's cache. */
+const LIST_BYTES = 96 << 10;
 
 /**
  * Bulk-load lines as the value lists of multi-row INSERTs, for servers that forbid `LOAD DATA LOCAL`.
