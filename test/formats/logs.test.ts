@@ -1,5 +1,4 @@
 import { gzipSync } from "node:zlib";
-import { RE2JS } from "re2js";
 import { describe, expect, it, vi } from "vitest";
 import { matchLines } from "@/lib/formats/log/match-lines";
 import { handlerOf, openRecords } from "@/lib/formats/registry";
@@ -192,18 +191,4 @@ describe("damaged logs", () => {
       expect(lines + whole.skippedLines).toBe(file.split(/\r\n|\r|\n/).length - 1);
     },
   );
-});
-
-it("finds a last group that takes the rest of the line where RE2 does", () => {
-  const heads = ["^(?<a>\\w+) ", "(?<a>\\d*)", "(?<a>x)y|", "(?U)(?<a>\\w)", "(?<a>.*) ", "(?<a>\\w)\\b"];
-  const lines = ["ab 12 cd", "ab ", "xy z", "7", "订单 😀 ok"];
-  for (const pattern of heads.flatMap((head) => [".*)", ".+)", ".*)$"].map((end) => `${head}(?P<rest>${end}`))) {
-    const expected = lines.map((line) => {
-      const matcher = RE2JS.compile(pattern).matcher(line);
-      if (!matcher.find()) return null;
-      const ranges = ["a", "rest"].map((name) => ({ name, start: matcher.start(name), end: matcher.end(name) }));
-      return ranges.filter(({ start, end }) => start < end);
-    });
-    expect(matchLines(pattern, lines), pattern).toEqual(expected);
-  }
 });

@@ -1,4 +1,4 @@
-import { COLON, COMMA, isDigit, isLetter, MINUS, POINT, SLASH, SPACE, ZERO } from "./ascii";
+import { COLON, COMMA, isDigit, isLetter, MINUS, PLUS, POINT, SLASH, SPACE, ZERO } from "./ascii";
 import { dateOf, DAY_SECONDS, isStorable, SERIAL_OF_1970 } from "./calendar";
 import { FILLERS, fullYear, MONTHS, type TimeCursor, WEEKDAYS } from "./time-cursor";
 import { isZone, zoneRules } from "./zones";
@@ -213,7 +213,22 @@ function scanClockEnd(cursor: TimeCursor): boolean {
   if ((cursor.take(POINT) || cursor.take(COMMA)) && !cursor.fraction()) return false;
   // SQL Server puts milliseconds after a third colon.
   if (cursor.take(COLON) && !(cursor.fraction() && cursor.width === 3)) return false;
-  return cursor.at === cursor.end || scanHalfAndZone(cursor);
+  return cursor.at === cursor.end || scanFixedOffset(cursor) || scanHalfAndZone(cursor);
+}
+
+/** A last `+0800` or `+08:00`, which every line of an access log has. */
+function scanFixedOffset(cursor: TimeCursor): boolean {
+  const { bytes, end } = cursor;
+  const at = bytes[cursor.at] === SPACE ? cursor.at + 1 : cursor.at;
+  if (end - at !== 5 && (end - at !== 6 || bytes[at + 3] !== COLON)) return false;
+  const sign = bytes[at];
+  const hours = twoDigits(bytes, at + 1);
+  const minutes = twoDigits(bytes, end - 2);
+  if ((sign !== PLUS && sign !== MINUS) || (hours | minutes) < 0 || hours > 15 || minutes > 59) return false;
+  const seconds = hours * 3600 + minutes * 60;
+  cursor.offset = sign === MINUS ? 0 - seconds : seconds;
+  cursor.at = end;
+  return (cursor.zoned = true);
 }
 
 function scanHalfAndZone(cursor: TimeCursor): boolean {

@@ -26,7 +26,7 @@ function countFits(layout: TemplateLayout, lines: Buffer[]): number {
   const begun = lines.flatMap((line, index) => (parser.begins(line, 0, line.length) ? [index] : []));
   const fits = begun.filter((index) => {
     const record = Buffer.concat([lines[index]!, Buffer.from("\n"), lines[index + 1] ?? Buffer.alloc(0)]);
-    return parser.matchedSteps(record, 0, lines[index]!.length, record.length) !== undefined;
+    return parser.ranges(record, 0, lines[index]!.length, record.length) !== undefined;
   });
   // Only syslog writes a month's name without a year, so less is asked of its lines.
   return fits.length >= (layout.timeFormat?.startsWith("MMM d ") ? 0.5 : 0.8) * begun.length ? fits.length : 0;

@@ -1,5 +1,6 @@
+import type { NamedRange } from "./parser";
 import { patternFormat } from "./pattern";
-import { type NamedRange, RegexParser } from "./regex-parser";
+import { RegexParser } from "./regex-parser";
 import { TemplateParser } from "./template-parser";
 
 /** Where a pattern finds its parts in each line, as indexes of the string, or null where it does not match. */
@@ -13,7 +14,7 @@ export function matchLines(pattern: string, lines: string[]): Array<NamedRange[]
   return lines.map((line) => {
     const bytes = Buffer.from(line);
     const indexOf = (place: number): number => bytes.toString("utf8", 0, place).length;
-    const steps = parser.matchedSteps(bytes, 0, bytes.length, bytes.length)?.filter(({ start, end }) => start < end);
-    return steps?.map(({ name, start, end }) => ({ name, start: indexOf(start), end: indexOf(end) })) ?? null;
+    const ranges = parser.ranges(bytes, 0, bytes.length, bytes.length)?.filter(({ start, end }) => start < end);
+    return ranges?.map(({ name, start, end }) => ({ name, start: indexOf(start), end: indexOf(end) })) ?? null;
   });
 }

@@ -10,11 +10,20 @@ export interface Cells {
   /** Where the lines end that the parser has read. It moves this if it reads more than the first. */
   parsedEnd: number;
   readonly scratch: Output;
+  /** By field, for a cell that lies in `bytes`. */
+  readonly starts: Int32Array;
+  readonly ends: Int32Array;
   setCell(field: number, start: number, end: number, flags: number): void;
   setText(field: number, text: string): void;
   cell(field: number): string;
   isEmpty(field: number): boolean;
   addField(name: string): number;
+}
+
+export interface NamedRange {
+  name: string;
+  start: number;
+  end: number;
 }
 
 /** Reads the lines of one layout. Both methods take a line without its line end. */

@@ -62,10 +62,10 @@ export class LogRecords extends Records implements Cells {
 
   /** False if the line is no record. */
   private read(): boolean {
-    const { format, start } = this;
+    const { format, start, starts, ends, flags } = this;
     this.problem = null;
     this.scratch.length = 0;
-    for (let field = 0; field < this.fields.length; field++) this.setCell(field, 0, 0, 0);
+    for (let field = 0; field < flags.length; field++) starts[field] = ends[field] = flags[field] = 0;
     if (format.replay && this.bytes[start] === CORRECTED) {
       const cells = this.text().slice(1).replaceAll(LINE_SEPARATOR, "\n").split(CELL_SEPARATOR, this.fields.length);
       cells.forEach((cell, field) => this.setText(field, cell));

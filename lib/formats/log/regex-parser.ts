@@ -1,20 +1,11 @@
 import { RE2JS, RE2JSException } from "re2js";
+import { Backtracker } from "./backtracker";
 import { badPattern } from "./errors";
-import type { Cells, LineParser } from "./parser";
+import type { Cells, LineParser, NamedRange } from "./parser";
 
 // Matching takes time in proportion to the line and to the expression, so both are bounded.
 const MAX_INSTRUCTIONS = 2000;
 const MATCHED_CHARACTERS = 16_384;
-/** A last group that takes the rest of the line, which is most of it, and need not be matched letter by letter. */
-const REST_OF_LINE = /\(\?P?<(\w+)>\.([*+])\)\$?$/;
-/** The flag `U` makes `.*` take as little as it can, and after `\Q` it is plain text. */
-const CHANGES_MEANING = /\(\?[a-z]*U|\\Q/;
-
-export interface NamedRange {
-  name: string;
-  start: number;
-  end: number;
-}
 
 function compile(source: string): RE2JS {
   try {
@@ -28,12 +19,11 @@ function compile(source: string): RE2JS {
   }
 }
 
-/** A person's own expression. RE2 never backtracks, so no expression can hang a thread. */
+/** A person's own expression. A line that the backtracker gives up on goes to RE2, so no expression can hang a thread. */
 export class RegexParser implements LineParser {
   private readonly expression: RE2JS;
   private readonly groups: Array<[name: string, group: number]>;
-  /** The group that runs to the end of the line, of which `expression` finds only the start. */
-  private readonly rest: number | undefined;
+  private readonly backtracker: Backtracker;
   readonly fields: string[];
 
   constructor(source: string) {
@@ -45,13 +35,12 @@ export class RegexParser implements LineParser {
       });
     this.groups = Object.entries(this.expression.namedGroups()).sort((a, b) => a[1] - b[1]);
     this.fields = this.groups.map(([name]) => name);
-    const rest = CHANGES_MEANING.test(source) ? null : REST_OF_LINE.exec(source);
-    this.rest = this.groups.find(([name]) => name === rest?.[1])?.[1];
-    if (rest && this.rest !== undefined)
-      this.expression = compile(`${source.slice(0, rest.index)}(?<${rest[1]}>${rest[2] === "+" ? "." : ""})`);
+    this.backtracker = new Backtracker(this.expression);
   }
 
   begins(bytes: Buffer, start: number, end: number): boolean {
+    const found = this.findQuickly(bytes, start, end);
+    if (found !== undefined) return found;
     const line = bytes.toString("utf8", start, end);
     return line.length > MATCHED_CHARACTERS ? this.ranges(line) !== null : this.expression.test(line);
   }
@@ -61,7 +50,6 @@ export class RegexParser implements LineParser {
     // A `Matcher` would match twice: once to find, and again for the groups.
     const places: number[] | null = this.expression.re2().findSubmatchIndex(line.slice(0, MATCHED_CHARACTERS));
     if (places === null) return null;
-    if (this.rest !== undefined && places[2 * this.rest]! >= 0) places[2 * this.rest + 1] = line.length;
     const placeOf = (index: number): number => (index === MATCHED_CHARACTERS ? line.length : Math.max(index, 0));
     return this.groups.map(([name, group]) => ({
       name,
@@ -71,6 +59,25 @@ export class RegexParser implements LineParser {
   }
 
   parse(cells: Cells, start: number, end: number): "record" | "unmatched" {
+    const found = this.findQuickly(cells.bytes, start, end);
+    if (found === undefined) return this.parseText(cells, start, end);
+    if (!found) return "unmatched";
+    const {
+      groups,
+      backtracker: { places },
+    } = this;
+    for (let field = 0; field < groups.length; field++) {
+      const place = 2 * groups[field]![1];
+      if (places[place]! >= 0) cells.setCell(field, places[place]!, places[place + 1]!, 0);
+    }
+    return "record";
+  }
+
+  private findQuickly(bytes: Buffer, start: number, end: number): boolean | undefined {
+    return end - start > MATCHED_CHARACTERS ? undefined : this.backtracker.find(bytes, start, end);
+  }
+
+  private parseText(cells: Cells, start: number, end: number): "record" | "unmatched" {
     const line = cells.bytes.toString("utf8", start, end);
     const ranges = this.ranges(line);
     ranges?.forEach((range, field) => {

@@ -2,9 +2,9 @@ import { isLetter, MINUS, SLASH, SPACE } from "@/lib/core/values/ascii";
 import { IN_SCRATCH } from "../records";
 import { LevelFinder, skipSeparators } from "./free-text";
 import { yearAt } from "./months";
-import type { Cells, LineParser } from "./parser";
+import type { Cells, LineParser, NamedRange } from "./parser";
 import type { LogFormat, TemplateLayout } from "./schema";
-import { type Step, Template } from "./template";
+import { Template } from "./template";
 import { LogTimeScanner, NO_MATCH } from "./time-scanner";
 import { isBlank, isWordByte, skipBlanks } from "./words";
 
@@ -27,10 +27,15 @@ export function templateFields({ head, tails, wordsBefore }: TemplateLayout): st
   return [...new Set(names)].sort((a, b) => rank(a) - rank(b));
 }
 
+// A slot whose text is not taken as it is has one of these in place of a field.
+const REQUEST = -2;
+const PRIORITY = -3;
+const REWRITTEN_TIME = -4;
+
 /** A template, and the field that each of its steps fills. */
 interface Bound {
   template: Template;
-  fields: number[];
+  targets: Int32Array;
 }
 
 export class TemplateParser implements LineParser {
@@ -38,7 +43,10 @@ export class TemplateParser implements LineParser {
   private readonly head: Bound;
   private readonly tails: Bound[];
   private readonly levels = new LevelFinder();
-  private readonly field: Record<"level" | "prefix" | "message" | "facility" | "method" | "path" | "protocol", number>;
+  private readonly field: Record<
+    "time" | "level" | "prefix" | "message" | "facility" | "method" | "path" | "protocol",
+    number
+  >;
   /** Where the head of the last line was found. */
   headStart = 0;
   headEnd = 0;
@@ -50,10 +58,19 @@ export class TemplateParser implements LineParser {
   ) {
     this.time = layout.timeFormat === undefined ? undefined : new LogTimeScanner(layout.timeFormat, layout.offset);
     const of = (name: string): number => fields.indexOf(name);
-    const bind = (template: Template): Bound => ({ template, fields: template.steps.map(({ name }) => of(name)) });
+    const special: Record<string, number | undefined> = {
+      request: REQUEST,
+      priority: PRIORITY,
+      time: this.time?.verbatim ? undefined : REWRITTEN_TIME,
+    };
+    const bind = (template: Template): Bound => ({
+      template,
+      targets: Int32Array.from(template.steps, ({ name, kind }) => special[kind] ?? of(name)),
+    });
     this.head = bind(new Template(layout.head, this.time));
     this.tails = layout.tails.map((parts) => bind(new Template(parts, this.time)));
     this.field = {
+      time: of(this.head.template.steps.find(({ kind }) => kind === "time")?.name ?? "time"),
       level: of("level"),
       prefix: of("prefix"),
       message: of("message"),
@@ -66,7 +83,10 @@ export class TemplateParser implements LineParser {
 
   begins(bytes: Buffer, start: number, end: number): boolean {
     const { wordsBefore } = this.layout;
-    if (wordsBefore === undefined) return this.matchHead(bytes, start, end);
+    return wordsBefore ? this.findHead(bytes, start, end, wordsBefore) : this.matchHead(bytes, start, end);
+  }
+
+  private findHead(bytes: Buffer, start: number, end: number, wordsBefore: [fewest: number, most: number]): boolean {
     const limit = Math.min(end, start + PREFIX_BYTES);
     if (isBlank(bytes[start]!) && wordsBefore[1] > 0) return false;
     // Runs of punctuation are not counted as words, because padding moves them about: `[INFO ]` and `[ERROR]`.
@@ -90,10 +110,15 @@ export class TemplateParser implements LineParser {
     return false;
   }
 
-  /** The steps of the head and of the first tail that fit the record, each with its place. */
-  matchedSteps(bytes: Buffer, start: number, end: number, recordEnd: number): Step[] | undefined {
+  /** Where the slots of the head and of the first tail that fits the record are, in bytes. */
+  ranges(bytes: Buffer, start: number, end: number, recordEnd: number): NamedRange[] | undefined {
     const tail = this.begins(bytes, start, end) ? this.matchTail(bytes, end, recordEnd) : undefined;
-    return tail && [...this.head.template.steps, ...tail.template.steps];
+    return (
+      tail &&
+      [this.head, tail].flatMap(({ template: { steps, places } }) =>
+        steps.map(({ name }, index) => ({ name, start: places[2 * index]!, end: places[2 * index + 1]! })),
+      )
+    );
   }
 
   parse(cells: Cells, start: number, end: number): "record" | "unmatched" {
@@ -116,30 +141,35 @@ export class TemplateParser implements LineParser {
   }
 
   private matchTail(bytes: Buffer, end: number, recordEnd: number): Bound | undefined {
-    for (const tail of this.tails) {
+    for (let index = 0; index < this.tails.length; index++) {
+      const tail = this.tails[index]!;
       const at = tail.template.match(bytes, this.headEnd, end, recordEnd);
       if (at !== NO_MATCH && skipBlanks(bytes, at, tail.template.lineEnd) === tail.template.lineEnd) return tail;
     }
     return undefined;
   }
 
-  private fill(cells: Cells, { template: { steps }, fields }: Bound): void {
-    for (let index = 0; index < steps.length; index++) {
-      const { kind, start, end } = steps[index]!;
-      const field = fields[index]!;
-      if (kind === "none" || (end - start === 1 && this.layout.dashes && cells.bytes[start] === MINUS)) continue;
-      if (kind === "request") this.fillRequest(cells, start, end);
-      else if (kind === "priority") this.fillPriority(cells, Number(cells.bytes.toString("latin1", start, end)));
-      else if (kind === "time" && !this.time!.verbatim) {
-        const from = cells.scratch.length;
-        this.time!.write(
-          cells.bytes,
-          this.months ? yearAt(this.months, cells.row, this.time!.month) : 0,
-          cells.scratch,
-        );
-        cells.setCell(field, from, cells.scratch.length, IN_SCRATCH);
-      } else cells.setCell(field, start, end, 0);
+  private fill(cells: Cells, { template: { places }, targets }: Bound): void {
+    const { bytes, starts, ends } = cells;
+    for (let index = 0; index < targets.length; index++) {
+      const start = places[2 * index]!;
+      const end = places[2 * index + 1]!;
+      const target = targets[index]!;
+      if (end - start < 2 && (start === end || (bytes[start] === MINUS && this.layout.dashes))) continue;
+      if (target >= 0) {
+        starts[target] = start;
+        ends[target] = end;
+      } else if (target === REWRITTEN_TIME) this.fillTime(cells);
+      else if (target === REQUEST) this.fillRequest(cells, start, end);
+      else if (target === PRIORITY) this.fillPriority(cells, Number(bytes.toString("latin1", start, end)));
     }
+  }
+
+  private fillTime(cells: Cells): void {
+    const { scratch } = cells;
+    const from = scratch.length;
+    this.time!.write(cells.bytes, this.months ? yearAt(this.months, cells.row, this.time!.month) : 0, scratch);
+    cells.setCell(this.field.time, from, scratch.length, IN_SCRATCH);
   }
 
   /** `GET /a HTTP/1.1`. What a scanner sends in place of that is kept whole, as the path. */

@@ -3,6 +3,7 @@ import { FOUR_DIGITS, type Output } from "@/lib/core/values/output";
 import { MONTHS, TimeCursor, WEEKDAYS } from "@/lib/core/values/time-cursor";
 import { scanTime } from "@/lib/core/values/times";
 import { badPattern } from "./errors";
+import { LastText } from "./last-text";
 import { vocabulary, wordEnd } from "./words";
 
 export const NO_MATCH = -1;
@@ -51,6 +52,10 @@ export class LogTimeScanner {
   /** By step. */
   private readonly values = new Int32Array(11);
   private readonly cursor = new TimeCursor();
+  /** The step that reads the seconds, if a sign before it shows where the rest ends. Otherwise 0. */
+  private readonly secondsStep: number;
+  /** The last time up to that step. Most lines repeat it, and `values` still holds its parts. */
+  private readonly lastMinute = new LastText();
   private suffixStart = 0;
   private suffixEnd = 0;
   private zoned = false;
@@ -67,6 +72,8 @@ export class LogTimeScanner {
     const steps = this.isEpoch ? [] : stepsOf(format);
     const hasMonth = steps.includes(MONTH) || steps.includes(MONTH_NAME);
     this.steps = Int16Array.from(steps);
+    const seconds = steps.indexOf(SECOND);
+    this.secondsStep = steps[seconds - 1] === COLON ? seconds : 0;
     this.lacksYear = hasMonth && !steps.includes(YEAR) && !steps.includes(SHORT_YEAR);
     this.verbatim = !this.isEpoch && (!hasMonth || (!offset && /^(yyyy-MM-dd( |'T')HH:mm:ss$|d.M.yy)/.test(format)));
   }
@@ -82,33 +89,23 @@ export class LogTimeScanner {
 
   /** The place after the time that starts at `start`, or NO_MATCH. */
   scan(bytes: Buffer, start: number, end: number): number {
-    const { steps, values } = this;
+    const { steps, secondsStep, lastMinute } = this;
+    if (start >= end) return NO_MATCH;
     if (steps.length === 0) return this.scanEpoch(bytes, start, end);
-    let at = start;
-    for (let index = 0; index < steps.length; index++) {
-      const step = steps[index]!;
-      if (at >= end) return NO_MATCH;
-      if (step >= 0) {
-        if (bytes[at++] !== step) return NO_MATCH;
-        if (step === SPACE) while (at < end && bytes[at] === SPACE) at++;
-      } else if (step === MONTH_NAME || step === WEEKDAY) {
-        this.cursor.reset(bytes, at, end);
-        const value = this.cursor.word(step === WEEKDAY ? WEEKDAYS : MONTHS);
-        if (value === undefined) return NO_MATCH;
-        if (step === MONTH_NAME) values[-MONTH] = value;
-        at = this.cursor.at;
-      } else {
-        const from = at;
-        const limit = Math.min(end, at + (step === YEAR ? 4 : step === MILLIS ? 3 : 2));
-        let value = 0;
-        for (; at < limit && isDigit(bytes[at]!); at++) value = value * 10 + bytes[at]! - ZERO;
-        if (at - from < (step === YEAR ? 4 : step === SHORT_YEAR ? 2 : 1)) return NO_MATCH;
-        if (step === SHORT_YEAR) values[-YEAR] = value + (value < 69 ? 2000 : 1900);
-        else values[-step] = value;
-        if (step === SECOND) at = this.scanSuffix(bytes, at, end);
-      }
+    let at = start + lastMinute.length;
+    if (!lastMinute.isAt(bytes, start, end)) {
+      at = this.scanSteps(0, secondsStep, bytes, start, end);
+      if (at === NO_MATCH) return NO_MATCH;
+      lastMinute.keep(bytes, start, at);
     }
-    return at < end && isDigit(bytes[at]!) ? NO_MATCH : at;
+    let step = secondsStep;
+    if (steps[step] === SECOND && at + 1 < end && isDigit(bytes[at]!) && isDigit(bytes[at + 1]!)) {
+      this.values[-SECOND] = (bytes[at]! - ZERO) * 10 + bytes[at + 1]! - ZERO;
+      at = this.scanSuffix(bytes, at + 2, end);
+      step++;
+    }
+    if (step < steps.length) at = this.scanSteps(step, steps.length, bytes, at, end);
+    return at === NO_MATCH || (at < end && isDigit(bytes[at]!)) ? NO_MATCH : at;
   }
 
   /** Whether the last time could exist. Digits that only look like one fail this. */
@@ -124,13 +121,14 @@ export class LogTimeScanner {
   write(bytes: Buffer, year: number, out: Output): void {
     const { values, suffixStart, suffixEnd } = this;
     out.reserve(48 + suffixEnd - suffixStart);
-    out.view.setInt32(out.length, FOUR_DIGITS[this.lacksYear ? year : values[-YEAR]!] ?? 0x30303030, true);
-    out.length += 4;
-    this.writePart(MINUS, MONTH, out);
-    this.writePart(MINUS, DAY, out);
-    this.writePart(SPACE, HOUR, out);
-    this.writePart(COLON, MINUTE, out);
-    this.writePart(COLON, SECOND, out);
+    const { view, length: at } = out;
+    view.setInt32(at, FOUR_DIGITS[this.lacksYear ? year : values[-YEAR]!] ?? 0x30303030, true);
+    view.setInt32(at + 4, MINUS | this.digitsOf(MONTH), true);
+    view.setInt32(at + 7, MINUS | this.digitsOf(DAY), true);
+    view.setInt32(at + 10, SPACE | this.digitsOf(HOUR), true);
+    view.setInt32(at + 13, COLON | this.digitsOf(MINUTE), true);
+    view.setInt32(at + 16, COLON | this.digitsOf(SECOND), true);
+    out.length = at + 19;
     if (values[-MILLIS]! > 0) {
       out.view.setInt32(out.length, (FOUR_DIGITS[values[-MILLIS]!]! & ~255) | POINT, true);
       out.length += 4;
@@ -140,10 +138,41 @@ export class LogTimeScanner {
     else if (this.offset.length > 0 && !this.zoned) out.text(this.offset);
   }
 
-  private writePart(separator: number, step: number, out: Output): void {
-    out.byte(separator);
-    out.view.setInt16(out.length, FOUR_DIGITS[this.values[-step]!]! >> 16, true);
-    out.length += 2;
+  private scanSteps(first: number, last: number, bytes: Buffer, start: number, end: number): number {
+    const { steps, values } = this;
+    let at = start;
+    for (let index = first; index < last; index++) {
+      const step = steps[index]!;
+      if (at >= end) return NO_MATCH;
+      if (step >= 0) {
+        if (bytes[at++] !== step) return NO_MATCH;
+        if (step === SPACE) while (at < end && bytes[at] === SPACE) at++;
+        continue;
+      }
+      if (step === MONTH_NAME || step === WEEKDAY) {
+        this.cursor.reset(bytes, at, end);
+        const value = this.cursor.word(step === WEEKDAY ? WEEKDAYS : MONTHS);
+        if (value === undefined) return NO_MATCH;
+        if (step === MONTH_NAME) values[-MONTH] = value;
+        at = this.cursor.at;
+      } else {
+        const from = at;
+        const limit = Math.min(end, at + (step === YEAR ? 4 : step === MILLIS ? 3 : 2));
+        let value = 0;
+        for (; at < limit && isDigit(bytes[at]!); at++) value = value * 10 + bytes[at]! - ZERO;
+        if (at - from < (step === YEAR ? 4 : step === SHORT_YEAR ? 2 : 1)) return NO_MATCH;
+        if (step === SHORT_YEAR) values[-YEAR] = value + (value < 69 ? 2000 : 1900);
+        else values[-step] = value;
+        if (step === SECOND) at = this.scanSuffix(bytes, at, end);
+      }
+      if (index < this.secondsStep) this.lastMinute.forget();
+    }
+    return at;
+  }
+
+  /** A part's two digits, as the second and third bytes of a word. */
+  private digitsOf(step: number): number {
+    return (FOUR_DIGITS[this.values[-step]!]! >> 16) << 8;
   }
 
   private scanSuffix(bytes: Buffer, start: number, end: number): number {
