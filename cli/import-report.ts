@@ -5,6 +5,7 @@ import type { ImportView } from "@/lib/features/imports/import-view";
 import { cancelled } from "@/lib/runtime/jobs/errors";
 import type { ApiClient } from "@/server/api/client";
 import { print, warn } from "./output";
+import { withRemedies } from "./remedies";
 import { printable } from "./terminal-text";
 import { waitUntilEnded } from "./wait";
 
@@ -27,7 +28,7 @@ function inWords({ id, file, dataset, state, counts, skippedLines, error, delive
   if (skippedLines > 0)
     parts.push([`title, footer or blank ${skippedLines === 1 ? "line" : "lines"} skipped`, skippedLines]);
   const detail =
-    error?.message ??
+    (error && withRemedies(error)) ??
     (state === "done" ? parts.map(([name, value]) => `${formatCount(value)} ${name}`).join(", ") : "");
   const outcome = delivery && !error ? `${state}, ${delivery === "done" ? "and" : "but not"} delivered` : state;
   return printable(`Import ${id}, ${file} into ${dataset}: ${outcome}.${detail && ` ${detail}`}`);

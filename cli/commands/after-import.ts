@@ -4,6 +4,7 @@ import type { ApiClient } from "@/server/api/client";
 import { viaApi } from "../connection";
 import { followImport } from "../import-report";
 import { print, printList } from "../output";
+import { withRemedies } from "../remedies";
 import { finishJob } from "../wait";
 
 async function listFailedRuns(api: ApiClient): Promise<void> {
@@ -11,7 +12,7 @@ async function listFailedRuns(api: ApiClient): Promise<void> {
     dataset,
     import: String(importId),
     waiting,
-    error: error.message,
+    error: withRemedies(error),
   }));
 }
 

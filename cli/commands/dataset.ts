@@ -75,7 +75,7 @@ export function addDatasetCommands(program: Command): void {
   dataset
     .command("apply <file>")
     .description("create or change a dataset from a JSON definition")
-    .option("--yes", "go ahead although stored data is lost")
+    .option("--yes", "continue although stored data is lost")
     .action(viaApi(applyDataset));
   dataset
     .command("shards <name>")
@@ -89,7 +89,7 @@ export function addDatasetCommands(program: Command): void {
   dataset
     .command("drop <name>")
     .description("delete a dataset with all its rows; attached tables stay")
-    .option("--yes", "go ahead")
+    .option("--yes", "confirm")
     .action(viaApi(dropDataset));
   addDatasetRejectCommands(dataset);
 }

@@ -46,7 +46,7 @@ async function undoImport(api: ApiClient, id: number): Promise<void> {
 }
 
 export function addImportsCommands(program: Command): void {
-  const imports = program.command("imports").description("look at imports, and mend them");
+  const imports = program.command("imports").description("look at imports, and retry or undo them");
   const byId = (name: string, description: string, action: (api: ApiClient, id: number) => Promise<void>): Command =>
     imports
       .command(name)
@@ -63,7 +63,7 @@ export function addImportsCommands(program: Command): void {
   byId("cancel", "stop an import; none of its rows appear", async (api, id) =>
     printImport(await api("POST /imports/:id/cancel", { id })),
   );
-  byId("retry", "go on with a failed or cancelled import, and wait", async (api, id) => {
+  byId("retry", "resume a failed or cancelled import, and wait", async (api, id) => {
     await api("POST /imports/:id/retry", { id });
     await followImport(api, id);
   });

@@ -27,7 +27,7 @@ async function saveSheet(api: ApiClient, selection: Selection, file: string): Pr
         ? wrongInput(error.message)
         : error;
   });
-  await print({ sheet: file }, () => `Wrote ${file}. Mend its cells, then replay it.`);
+  await print({ sheet: file }, () => `Wrote ${file}. Fix its cells, then replay it.`);
 }
 
 async function listOfDataset(api: ApiClient, { sheet, ...selection }: Selection & ListOptions): Promise<void> {
@@ -55,7 +55,7 @@ async function listOfImport(api: ApiClient, id: number, options: ListOptions): P
 
 async function replay(api: ApiClient, selection: Selection, file: string | undefined, filters: Filters): Promise<void> {
   if (file && Object.keys(filters).length > 0)
-    throw wrongInput("A mended file is replayed whole. Leave the filters out, or delete lines from it.");
+    throw wrongInput("A corrected file is replayed whole. Leave the filters out, or delete lines from it.");
   const fixed = file === undefined ? undefined : await fileBody(file);
   const { imports } = fixed
     ? await api("POST /datasets/:dataset/rejects/sheet", { ...selection, file: fixed.name }, { body: fixed.body })
@@ -72,8 +72,8 @@ const byDate = (command: Command): Command =>
   byKind(command)
     .option("--from <day>", "only those imported from this day")
     .option("--to <day>", "and up to this day");
-const SHEET = ["--sheet <file.xlsx>", "write them to a sheet that can be mended and replayed"] as const;
-const FIXED_SHEET = ["[file]", "the mended sheet; without it, they are tried as they are"] as const;
+const SHEET = ["--sheet <file.xlsx>", "write them to a sheet that can be corrected and replayed"] as const;
+const FIXED_SHEET = ["[file]", "the corrected sheet; without it, they are tried as they are"] as const;
 
 async function dismiss(api: ApiClient, id: number, rows: number[]): Promise<void> {
   const result = await api("POST /imports/:id/rejects/dismiss", { id, rows });
@@ -83,7 +83,7 @@ async function dismiss(api: ApiClient, id: number, rows: number[]): Promise<void
 export function addImportRejectCommands(imports: Command): void {
   const byId = (name: string, description: string): Command =>
     byKind(imports.command(name).description(description).argument("<id>", "the import's number", wholeNumber));
-  byId("rejects", "list the records that an import set aside, and that are still out")
+  byId("rejects", "list an import's open rejects")
     .option(...SHEET)
     .action(viaApi(listOfImport));
   byId("replay", "import those records again, and wait")
@@ -95,14 +95,14 @@ export function addImportRejectCommands(imports: Command): void {
     );
   imports
     .command("dismiss")
-    .description("close rejects for good, without importing them")
+    .description("close rejects permanently, without importing them")
     .argument("<id>", "the import's number", wholeNumber)
     .argument("<rows...>", "their rows", (row, rows: number[] = []) => [...rows, wholeNumber(row)])
     .action(viaApi(dismiss));
 }
 
 export function addDatasetRejectCommands(dataset: Command): void {
-  byDate(dataset.command("rejects <name>").description("list the records that are still out, newest import first"))
+  byDate(dataset.command("rejects <name>").description("list the open rejects, newest import first"))
     .option(...SHEET)
     .action(viaApi((api, name: string, options: ListOptions) => listOfDataset(api, { dataset: name, ...options })));
   byDate(dataset.command("replay <name>").description("import those records again, and wait"))

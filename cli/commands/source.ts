@@ -5,11 +5,12 @@ import { FILES_FAILED } from "@/lib/features/sources/errors";
 import type { FileState } from "@/lib/features/sources/states";
 import type { FailedFile, PollProgress } from "@/lib/features/sources/views";
 import type { JobView } from "@/lib/runtime/jobs/job-view";
-import type { ApiClient } from "@/server/api/client";
+import type { ApiClient, Output } from "@/server/api/client";
 import { viaApi } from "../connection";
 import { followImport } from "../import-report";
 import { readJsonFile } from "../input-files";
 import { print, printIndented, printList, warn } from "../output";
+import { withRemedies } from "../remedies";
 import { waitUntilEnded } from "../wait";
 
 const whyByState: Partial<Record<FileState, string>> = {
@@ -21,7 +22,12 @@ const whyByState: Partial<Record<FileState, string>> = {
   imported: "it is taken again only if it changes",
 };
 
-const failureLine = ({ file, error }: FailedFile): string => `${file}: ${error.message}`;
+const failureLine = ({ file, error }: FailedFile): string => `${file}: ${withRemedies(error)}`;
+
+function whyUnhealthy({ heldUpBy, error, failedFiles }: Output<"GET /sources/:source">["status"]): string | undefined {
+  const failure = heldUpBy ?? error;
+  return failure ? withRemedies(failure) : failedFiles.map(failureLine)[0];
+}
 
 async function listSources(api: ApiClient): Promise<void> {
   await printList((await api("GET /sources")).sources, ({ name, status, dataset, schedule, url }) => ({
@@ -31,7 +37,7 @@ async function listSources(api: ApiClient): Promise<void> {
     schedule,
     waiting: status.waiting,
     url,
-    why: (status.heldUpBy ?? status.error)?.message ?? status.failedFiles.map(failureLine)[0],
+    why: whyUnhealthy(status),
   }));
 }
 
@@ -80,7 +86,7 @@ async function listFailedFiles(api: ApiClient, source: string): Promise<void> {
       polled: polledAt,
       file,
       import: importId,
-      why: error.message,
+      why: withRemedies(error),
     }));
     if (polls.length < MAX_LIST_SIZE) return;
   }
@@ -93,7 +99,9 @@ async function listInbox(api: ApiClient, source: string): Promise<void> {
       file: name,
       bytes: size,
       state,
-      why: problem?.message ?? (behind ? `behind import ${behind}` : readyAt ? `until ${readyAt}` : whyByState[state]),
+      why:
+        (problem && withRemedies(problem)) ??
+        (behind ? `behind import ${behind}` : readyAt ? `until ${readyAt}` : whyByState[state]),
     }));
     if (files.length < MAX_LIST_SIZE) return;
   }

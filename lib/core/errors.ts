@@ -23,7 +23,7 @@ export const errorKinds = [
 export type ErrorKind = (typeof errorKinds)[number];
 
 /** Screens show the words as they are, so flags, commands and the names of keys belong in `remedies` alone. */
-type NoticeDescription = Wording & Pick<Notice, "details" | "remedies">;
+export type NoticeDescription = Wording & Pick<Notice, "details" | "remedies">;
 type ErrorDescription = NoticeDescription & ErrorOptions & Partial<Pick<Failure, "kind" | "fields">>;
 
 /** An error whose message names the cause and the remedy, and is safe to show. */
@@ -64,8 +64,8 @@ export function toFailure(error: unknown): Failure {
     return { code, message, messageZh, kind, details, remedies, fields };
   }
   const wording = {
-    en: "Millrace met an unexpected error. Its log has the details.",
-    zh: "Millrace 遇到意外错误，详情见日志。",
+    en: "Millrace ran into an unexpected error. Try again, or ask an admin to check its log.",
+    zh: "Millrace 遇到意外错误。请重试，或请管理员查看日志。",
   };
   return { ...notice("INTERNAL", wording), kind: "internal" };
 }

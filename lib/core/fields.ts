@@ -5,8 +5,8 @@ import { inBothLanguages } from "./validation";
 export const identifierSchema = z.string().regex(
   /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,47}$/u,
   inBothLanguages({
-    en: "use up to 48 letters, digits, _ or -, starting with a letter or digit",
-    zh: "最多 48 个字符，可用文字、数字、_ 或 -，并以文字或数字开头",
+    en: "Use up to 48 letters, digits, _ or -, starting with a letter or digit.",
+    zh: "最多 48 个字符，可用文字、数字、_ 或 -，并以文字或数字开头。",
   }),
 );
 

@@ -1,6 +1,6 @@
 import type { ReadSettings } from "./dataset/read-settings";
 
-/** Inputs of the request that failed. The API takes each under this name, and the CLI as a flag. */
+/** Inputs of the request that failed. The CLI takes each as a flag, and the API under this name (`into` as `dataset`). */
 export const optionRemedies = [
   ...(["format", "encoding", "delimiter", "quote", "escape", "header", "columns"] satisfies (keyof ReadSettings)[]),
   ...(["skipLines", "skipAfterHeader", "sheet", "table", "records", "pattern"] satisfies (keyof ReadSettings)[]),
@@ -8,6 +8,8 @@ export const optionRemedies = [
   "time",
   "noTime",
   "key",
+  "zone",
+  "into",
   "onDuplicate",
   "replaces",
   "force",
@@ -17,7 +19,6 @@ export const optionRemedies = [
 /** Paths in the definition of a dataset or a source. A path through a list leaves out the index. */
 export const definitionRemedies = [
   "dataset.time",
-  "dataset.key",
   "dataset.onDuplicate",
   "dataset.columns",
   "dataset.columns.from",
@@ -36,6 +37,7 @@ export const definitionRemedies = [
   "dataset.lookups.maxReplyBytes",
   "source.hostKey",
   "source.certificate",
+  "source.password",
   "source.privateKey",
   "source.passphrase",
 ] as const;

@@ -1,5 +1,6 @@
 import { type ErrorKind, type FieldProblem, MillraceError, type Wording } from "./errors";
 import type { Role } from "./roles";
+import { termInChinese } from "./terms";
 
 export const httpStatus: Record<ErrorKind, number> = {
   usage: 400,
@@ -16,15 +17,15 @@ export const httpStatus: Record<ErrorKind, number> = {
 
 export const unauthenticated = (): MillraceError =>
   new MillraceError("UNAUTHENTICATED", {
-    en: "Sign in, or send a valid token as Authorization: Bearer TOKEN.",
-    zh: "请登录，或通过 Authorization: Bearer TOKEN 发送有效令牌。",
+    en: "You are not signed in. Sign in, or send a valid bearer token.",
+    zh: "尚未登录。请登录，或发送有效的令牌。",
     kind: "unauthenticated",
   });
 
 export const forbidden = (role: Role): MillraceError =>
   new MillraceError("FORBIDDEN", {
     en: `This needs the ${role} role. Ask an admin for it.`,
-    zh: `此操作需要 ${role} 角色，请联系管理员。`,
+    zh: `此操作需要${termInChinese(role)}角色，请联系管理员。`,
     kind: "forbidden",
   });
 

@@ -1,4 +1,4 @@
-import { MillraceError, type Wording } from "@/lib/core/errors";
+import { MillraceError, type NoticeDescription } from "@/lib/core/errors";
 import { formatCount } from "@/lib/core/format-count";
 import {
   formatBytes,
@@ -11,8 +11,8 @@ import {
   MAX_ZIP_ENTRIES,
 } from "@/lib/core/limits";
 
-function tooLarge(code: string, wording: Wording): MillraceError {
-  return new MillraceError(code, { ...wording, kind: "tooLarge" });
+function tooLarge(code: string, description: NoticeDescription): MillraceError {
+  return new MillraceError(code, { ...description, kind: "tooLarge" });
 }
 
 /** Enough of a person's text to recognise it in a message. */
@@ -90,7 +90,7 @@ export function tooManyEntries(file: string): MillraceError {
 export function fileTooLarge(file: string): MillraceError {
   const [size, lines] = [formatBytes(MAX_FILE_BYTES), formatCount(MAX_LINES)];
   return tooLarge("FILE_TOO_LARGE", {
-    en: `${file} is past the limit of ${size} or ${lines} lines. Split it into parts.`,
+    en: `${file} is over the limit of ${size} or ${lines} lines. Split it into parts.`,
     zh: `${file} 超过了 ${size} 或 ${lines} 行的上限。请拆分后导入。`,
   });
 }
@@ -114,15 +114,17 @@ export function workbookTooLarge(file: string): MillraceError {
 export function recordTooLarge(file: string, row: number): MillraceError {
   const size = formatBytes(MAX_RECORD_BYTES);
   return tooLarge("RECORD_TOO_LARGE", {
-    en: `The record at line ${row} of ${file} is longer than the limit of ${size}. Look there for a quote or bracket that is never closed; if quotes are ordinary text in this file, use --quote none.`,
-    zh: `${file} 第 ${row} 行的记录超过了 ${size} 的上限。请检查该处是否有未闭合的引号或括号；若引号只是普通字符，请使用 --quote none。`,
+    en: `The record at line ${row} of ${file} is longer than the limit of ${size}. Check that line for a quote or bracket that is never closed, or treat quotes as ordinary text.`,
+    zh: `${file} 第 ${row} 行的记录超过了 ${size} 的上限。请检查该处是否有未闭合的引号或括号，或把引号当作普通字符读取。`,
+    remedies: [{ name: "quote", value: "none" }],
   });
 }
 
 export function tooManyColumns(file: string, limit: number): MillraceError {
   return tooLarge("TOO_MANY_COLUMNS", {
-    en: `${file} would give the dataset more than the limit of ${limit} columns. Leave some out: list those you need, and set "otherColumns" to "ignore".`,
-    zh: `${file} 会使数据集超过 ${limit} 列的上限。请舍弃部分列：列出需要的列，并把 otherColumns 设为 ignore。`,
+    en: `${file} would give the dataset more than the limit of ${limit} columns. List the columns that you need, and ignore the others.`,
+    zh: `${file} 会使数据集超过 ${limit} 列的上限。请只列出需要的列，并忽略其他列。`,
+    remedies: [{ name: "dataset.otherColumns", value: "ignore" }],
   });
 }
 
@@ -130,57 +132,68 @@ export function unknownEncoding(encoding: string): MillraceError {
   return new MillraceError("ENCODING_UNKNOWN", {
     en: `"${encoding}" is not an encoding that Millrace knows. Use a name such as utf-8, gb18030, big5, shift_jis or windows-1251.`,
     zh: `无法识别编码“${encoding}”。请使用 utf-8、gb18030、big5、shift_jis、windows-1251 等名称。`,
+    remedies: [{ name: "encoding" }],
     kind: "usage",
   });
 }
 
 export function encodingUnclear(file: string): MillraceError {
   return new MillraceError("ENCODING_NEEDED", {
-    en: `The encoding of ${file} is not clear: it is a rare one, or the file is damaged. Name it with --encoding, such as windows-1253; naming gb18030 shows the line at which a GBK file is damaged.`,
-    zh: `无法确定 ${file} 的编码：可能是少见的编码，也可能文件已损坏。请用 --encoding 指定，如 windows-1253；若是损坏的 GBK 文件，指定 gb18030 可定位出错的行。`,
+    en: `The encoding of ${file} is not clear: it is a rare one, or the file is damaged. Choose its encoding, such as windows-1253. For a damaged GBK file, gb18030 shows the line at fault.`,
+    zh: `无法确定 ${file} 的编码：可能是少见的编码，也可能文件已损坏。请指定编码，如 windows-1253；若是损坏的 GBK 文件，指定 gb18030 可定位出错的行。`,
+    remedies: [{ name: "encoding" }],
   });
 }
 
 export function undecodable(file: string, encoding: string, line: number): MillraceError {
   return new MillraceError("ENCODING_MISMATCH", {
-    en: `Line ${line} of ${file} is not valid ${encoding}. Name the file's encoding with --encoding or, if it is damaged or mixes encodings, mend that line.`,
-    zh: `${file} 第 ${line} 行不是有效的 ${encoding} 文本。请用 --encoding 指定编码；若文件已损坏或混用了编码，请修正该行。`,
+    en: `Line ${line} of ${file} is not valid ${encoding}. Choose the file's encoding or, if it is damaged or mixes encodings, fix that line.`,
+    zh: `${file} 第 ${line} 行不是有效的 ${encoding} 文本。请指定文件的编码；若文件已损坏或混用了编码，请修正该行。`,
+    remedies: [{ name: "encoding" }],
   });
 }
 
 export function unreadableHeader(file: string, line: number): MillraceError {
   return new MillraceError("HEADER_UNREADABLE", {
-    en: `The header at line ${line} of ${file} has a quote that is not closed at the end of its cell. Mend it, name the --delimiter, or use --quote none.`,
-    zh: `${file} 第 ${line} 行的表头有未在单元格末尾闭合的引号。请修正，或用 --delimiter 指定分隔符，或使用 --quote none。`,
+    en: `The header at line ${line} of ${file} has a quote that is not closed at the end of its cell. Fix it, choose the delimiter, or treat quotes as ordinary text.`,
+    zh: `${file} 第 ${line} 行的表头有未在单元格末尾闭合的引号。请修正该行、指定分隔符，或把引号当作普通字符读取。`,
+    remedies: [{ name: "delimiter" }, { name: "quote", value: "none" }],
   });
 }
 
 export function secondHeader(file: string, { row, text }: { row: number; text: string }, rows: number): MillraceError {
   return new MillraceError("SECOND_HEADER", {
-    en: `Line ${row} of ${file} ("${excerpt(text)}") has words above numbers or times, like a second header. Skip it with --skip-after-header ${rows} or, if it is a record, use --skip-after-header 0.`,
-    zh: `${file} 第 ${row} 行（“${excerpt(text)}”）在数字或时间列中是文字，像是第二行表头。可用 --skip-after-header ${rows} 跳过；若它确是记录，请使用 --skip-after-header 0。`,
+    en: `Line ${row} of ${file} ("${excerpt(text)}") has words above numbers or times, like a second header. Choose whether to skip it or read it as a record.`,
+    zh: `${file} 第 ${row} 行（“${excerpt(text)}”）在数字或时间列中是文字，像是第二行表头。请选择跳过它，还是作为记录读取。`,
+    remedies: [
+      { name: "skipAfterHeader", value: rows },
+      { name: "skipAfterHeader", value: 0 },
+    ],
     details: { text: excerpt(text), rows },
   });
 }
 
 export function namesDoNotFit(file: string, names: number, cells: number): MillraceError {
   return new MillraceError("COLUMN_NAMES_MISMATCH", {
-    en: `--columns gives ${names} names, but the records of ${file} have ${cells} cells. Name every column, or check the --delimiter.`,
-    zh: `--columns 给出了 ${names} 个列名，但 ${file} 的记录有 ${cells} 个单元格。请为每一列命名，或检查 --delimiter。`,
+    en: `${names} column names were given, but the records of ${file} have ${cells} cells. Name every column, or check the delimiter.`,
+    zh: `填写了 ${names} 个列名，但 ${file} 的记录有 ${cells} 个单元格。请为每一列命名，或检查分隔符。`,
+    remedies: [{ name: "columns" }, { name: "delimiter" }],
   });
 }
 
 export function notJson(file: string, opening: string): MillraceError {
   return new MillraceError("JSON_INVALID", {
-    en: `${file} starts with "${excerpt(opening)}", where JSON records start with [ or {. Remove what stands before them or, if it is CSV, use --format csv.`,
-    zh: `${file} 以“${excerpt(opening)}”开头，而 JSON 记录应以 [ 或 { 开头。请删去记录之前的内容；若是 CSV，请使用 --format csv。`,
+    en: `${file} starts with "${excerpt(opening)}", where JSON records start with [ or {. Remove the text before them, or read the file as CSV.`,
+    zh: `${file} 以“${excerpt(opening)}”开头，而 JSON 记录应以 [ 或 { 开头。请删去记录之前的内容，或按 CSV 读取。`,
+    remedies: [{ name: "format", value: "csv" }],
   });
 }
 
 export function notRecords(file: string): MillraceError {
   return new MillraceError("JSON_NOT_RECORDS", {
-    en: `${file} does not hold a list of objects, one for each record. Export it as records, like [{"a": 1}, {"a": 2}], or as CSV. If the whole file is one record, use --records .`,
-    zh: `${file} 不是“每条记录一个对象”的列表。请导出为 [{"a": 1}, {"a": 2}] 这样的记录形式或 CSV。若整个文件就是一条记录，请使用 --records .`,
+    en: `${file} does not hold a list of objects, one for each record. Export it as records, like [{"a": 1}, {"a": 2}], or as CSV, or read the whole file as one record.`,
+    zh: `${file} 不是“每条记录一个对象”的列表。请导出为 [{"a": 1}, {"a": 2}] 这样的记录形式或 CSV，或把整个文件作为一条记录读取。`,
+    remedies: [{ name: "records", value: "." }],
   });
 }
 
@@ -193,30 +206,34 @@ export function jsonCutOff(file: string, record: number): MillraceError {
 
 export function jsonContinues(file: string, record: number): MillraceError {
   return new MillraceError("JSON_CONTINUES", {
-    en: `${file} goes on after its array of records ends, at record ${record}. Look there for a stray bracket, name the key that holds the records with --records, or use --format jsonl.`,
-    zh: `${file} 的记录数组在第 ${record} 条处结束，但其后还有内容。请检查是否有多余的括号，或用 --records 指定记录所在的键，或使用 --format jsonl。`,
+    en: `${file} continues after its list of records ends, at record ${record}. Check there for a stray bracket, choose the key that holds the records, or read the file as JSON Lines.`,
+    zh: `${file} 的记录数组在第 ${record} 条处结束，但其后还有内容。请检查是否有多余的括号、指定记录所在的键，或按 JSON Lines 读取。`,
+    remedies: [{ name: "records" }, { name: "format", value: "jsonl" }],
   });
 }
 
 export function whichRecords(file: string, keys: string[]): MillraceError {
   return new MillraceError("RECORDS_KEY_NEEDED", {
-    en: `${file} has lists under the keys ${quoteAll(keys)}. Name the one that holds the records with --records.`,
-    zh: `${file} 在 ${quoteAll(keys)} 这些键下都有列表。请用 --records 指定记录所在的键。`,
+    en: `${file} has lists under the keys ${quoteAll(keys)}. Choose the one that holds the records.`,
+    zh: `${file} 在 ${quoteAll(keys)} 这些键下都有列表。请选择记录所在的键。`,
+    remedies: [{ name: "records" }],
     details: { keys },
   });
 }
 
 export function noSuchRecords(file: string, key: string): MillraceError {
   return new MillraceError("RECORDS_KEY_NOT_FOUND", {
-    en: `${file} has no array under the key "${key}" near its start. Correct --records, or leave it out.`,
-    zh: `${file} 的开头部分没有位于键“${key}”下的数组。请更正或去掉 --records。`,
+    en: `${file} has no list under the key "${key}" near its start. Correct the key, or leave it empty.`,
+    zh: `${file} 的开头部分没有位于键“${key}”下的数组。请更正键名，或将其留空。`,
+    remedies: [{ name: "records" }],
   });
 }
 
 export function whichSheet(file: string, sheets: string[], asked?: string): MillraceError {
   return new MillraceError("SHEET_NEEDED", {
-    en: `${file} has ${asked ? `no sheet "${asked}", only` : "data in"} the sheets ${quoteAll(sheets)}. Name one with --sheet.`,
-    zh: `${file} ${asked ? `没有工作表“${asked}”，只有` : "有多个含数据的工作表："}${quoteAll(sheets)}。请用 --sheet 指定一个。`,
+    en: `${file} has ${asked ? `no sheet "${asked}", only` : "data in"} the sheets ${quoteAll(sheets)}. Choose one.`,
+    zh: `${file} ${asked ? `没有工作表“${asked}”，只有` : "有多个含数据的工作表："}${quoteAll(sheets)}。请选择一个。`,
+    remedies: [{ name: "sheet" }],
     details: { sheets },
   });
 }
@@ -236,14 +253,16 @@ export function whichTable(file: string, tables: TableLabel[], asked?: number): 
   const en = list(({ row, header }, number) => `${number} at line ${row} ("${header}")`, ", ");
   const zh = list(({ row, header }, number) => `表 ${number} 在第 ${row} 行（“${header}”）`, "，");
   const skip = tables[0]!.row - 1;
-  const wording = asked
+  const description: NoticeDescription = asked
     ? {
-        en: `${file} has no table ${asked}, only table ${en}. Correct --table, or leave it out.`,
-        zh: `${file} 中没有表 ${asked}：${zh}。请更正或去掉 --table。`,
+        en: `${file} has no table ${asked}, only table ${en}. Choose one of those.`,
+        zh: `${file} 中没有表 ${asked}：${zh}。请从中选择。`,
+        remedies: [{ name: "table" }],
       }
     : {
-        en: `${file} holds several tables, one below the other: ${en}. Give the number of one with --table or, if it is all one table, use --skip-lines ${skip}.`,
-        zh: `${file} 中有上下排列的多张表：${zh}。请用 --table 指定表的序号；若其实是同一张表，请使用 --skip-lines ${skip}。`,
+        en: `${file} holds several tables, one below the other: ${en}. Choose one, or read them as one table.`,
+        zh: `${file} 中有上下排列的多张表：${zh}。请选择一张，或作为同一张表读取。`,
+        remedies: [{ name: "table" }, { name: "skipLines", value: skip }],
       };
-  return new MillraceError("TABLE_NEEDED", { ...wording, details: { tables } });
+  return new MillraceError("TABLE_NEEDED", { ...description, details: { tables } });
 }

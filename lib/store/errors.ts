@@ -1,16 +1,17 @@
 import { messageOf, MillraceError } from "@/lib/core/errors";
+import { causeInChinese } from "@/lib/core/terms";
 
 export const storeUnavailable = (where: string, cause: unknown): MillraceError =>
   new MillraceError("STORE_UNAVAILABLE", {
     en: `The database at ${where} is not available (${messageOf(cause)}). Check that it runs, and check DATABASE_URL.`,
-    zh: `无法使用位于 ${where} 的数据库（${messageOf(cause)}）。请确认它正在运行，并检查 DATABASE_URL。`,
+    zh: `无法使用位于 ${where} 的数据库（${causeInChinese(cause)}）。请确认它正在运行，并检查 DATABASE_URL。`,
     kind: "unavailable",
     cause,
   });
 
 export const storeBusy = (cause: unknown): MillraceError =>
   new MillraceError("STORE_BUSY", {
-    en: "Another statement in the database is in the way. Millrace tries again by itself.",
+    en: "Another statement in the database is in the way. Millrace will retry automatically.",
     zh: "数据库中有其他语句造成阻塞，Millrace 会自动重试。",
     kind: "unavailable",
     cause,
@@ -18,7 +19,7 @@ export const storeBusy = (cause: unknown): MillraceError =>
 
 export const diskFull = (cause: unknown): MillraceError =>
   new MillraceError("DISK_FULL", {
-    en: "The disk is full. Free some space; work that has begun then goes on by itself.",
+    en: "The disk is full. Free some space; work that has begun will then resume automatically.",
     zh: "磁盘已满。请释放空间，已开始的任务随后会自动继续。",
     kind: "unavailable",
     cause,
@@ -59,8 +60,9 @@ export const nameTaken = (table: string): MillraceError =>
 
 export const tooManyShards = (limit: number): MillraceError =>
   new MillraceError("TOO_MANY_SHARDS", {
-    en: `The times span more than ${limit} months, the most that a dataset holds. Choose another time column with --time, or none with --no-time.`,
-    zh: `时间跨越的月份超过 ${limit} 个，超出数据集上限。请用 --time 另选时间列，或用 --no-time 不设时间列。`,
+    en: `The times span more than ${limit} months, the most that a dataset holds. Choose another time column, or use none.`,
+    zh: `时间跨越的月份超过 ${limit} 个，超出数据集上限。请另选时间列，或不使用时间列。`,
+    remedies: [{ name: "time" }, { name: "noTime", value: true }],
     kind: "tooLarge",
   });
 
@@ -90,7 +92,7 @@ export const columnsChanging = (dataset: string, isTransient: boolean): Millrace
 
 export const tableInUse = (dataset: string, cause: unknown): MillraceError =>
   new MillraceError("TABLE_IN_USE", {
-    en: `An open transaction or a long query in the database is using the view or tables of ${dataset}, which have to change. Commit or end it, and this goes on.`,
+    en: `An open transaction or a long query in the database is using the view or tables of ${dataset}, which have to change. Commit or end it, and this will resume.`,
     zh: `数据库中有未结束的事务或长查询正在使用 ${dataset} 的视图或表，因此暂时无法更改它们。提交或结束该事务后，任务会自动继续。`,
     kind: "unavailable",
     cause,

@@ -1,20 +1,7 @@
-import fs from "node:fs";
 import { createTranslator } from "next-intl";
 import { describe, expect, it } from "vitest";
 import { chooseLocale } from "@/components/i18n/locales";
-import { packagePath } from "@/lib/runtime/package-path";
-
-function flatten(value: unknown, key: string): [string, string][] {
-  if (typeof value === "string") return [[key, value]];
-  return Object.entries(value as object).flatMap(([name, inner]) => flatten(inner, `${key}.${name}`));
-}
-
-function messagesOf(locale: string) {
-  return fs.readdirSync(packagePath("messages", locale)).flatMap((file) => {
-    const content = JSON.parse(fs.readFileSync(packagePath("messages", locale, file), "utf8"));
-    return flatten(content, file.replace(".json", ""));
-  });
-}
+import { messagesOf } from "./messages";
 
 describe("messages", () => {
   it("has the same keys in both languages", () => {

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { withRemedies } from "@/cli/remedies";
 import { load, type LoadOptions } from "./load";
 
 type Content = string | Buffer;
@@ -18,10 +19,9 @@ export function checkCases(cases: Record<string, Case>) {
   it.each(Object.entries(cases))("%s", async (_, { after = [], file, fails, rejects = [], gives = {}, ...options }) => {
     for (const earlier of after) options.layout = (await load(earlier, { layout: options.layout })).layout;
     if (fails) {
-      await expect(load(file, options)).rejects.toMatchObject({
-        code: fails[0],
-        message: expect.stringMatching(fails[1] ?? /./),
-      });
+      const failure = await load(file, options).catch((error) => error);
+      expect(failure.code).toBe(fails[0]);
+      expect(withRemedies(failure)).toMatch(fails[1] ?? /./);
       return;
     }
     const result = await load(file, options);

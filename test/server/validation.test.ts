@@ -13,11 +13,23 @@ function refusal(schema, given) {
   }
 }
 
-it("words zod's own complaints and ours in both languages, each with its place", () => {
-  expect(refusal(definitionSchema, { name: "d", zone: "Mars", retainMonths: 0 })).toEqual([
-    "zone: not a time zone; use a name such as Asia/Shanghai; retainMonths: Too small: expected number to be >=1",
-    "输入有误：zone：不是时区，请使用 Asia/Shanghai 这样的名称；retainMonths：数值过小：期望 number >=1",
-  ]);
+it("names each field's path in the message, and lists the fields with plain words that hold no path", () => {
+  const given = { name: "d", zone: "Mars", columns: [{ name: "" }], retainMonths: 0, allowRepeats: "often" };
+  expect(() => parseInput(definitionSchema, given)).toThrow(
+    expect.objectContaining({
+      message: expect.stringMatching(/^zone: This is not a time zone.* columns\.0\.name: This is required\./),
+      fields: [
+        {
+          path: ["zone"],
+          message: "This is not a time zone. Use a name such as Asia/Shanghai.",
+          messageZh: "这不是有效的时区。请使用 Asia/Shanghai 这样的名称。",
+        },
+        { path: ["columns", 0, "name"], message: "This is required.", messageZh: "此项必填。" },
+        { path: ["allowRepeats"], message: "Choose true or false.", messageZh: "请选择是或否。" },
+        { path: ["retainMonths"], message: "Enter a number that is at least 1.", messageZh: "数值须不小于 1。" },
+      ],
+    }),
+  );
 });
 
 const source = { name: "s", dataset: "d", url: "file:///srv/drop" };
@@ -27,6 +39,7 @@ it.each([
   ["a name of ours", definitionSchema, { name: "logs_all" }],
   ["an unknown field", definitionSchema, { name: "d", colour: "red" }],
   ["an address", sourceSchema, { ...source, url: "sftp://127.0.0.1/drop" }],
+  ["an address inside another", sourceSchema, { ...source, url: "ftp://wh@ftp://127.0.0.1:21" }],
   ["a schedule", sourceSchema, { ...source, schedule: "often" }],
   ["folders", sourceSchema, { ...source, folders: { done: "Unhandled" } }],
   ["a placeholder", webhookSchema, { name: "w", url: "http://127.0.0.1/", body: { text: "{{nope}}" } }],

@@ -1,4 +1,5 @@
 import { MillraceError, type Wording } from "@/lib/core/errors";
+import { termInChinese } from "@/lib/core/terms";
 import { shown } from "../transform/errors";
 
 export const badExpression = (text: string, { en, zh }: Wording): MillraceError =>
@@ -10,7 +11,7 @@ export const badExpression = (text: string, { en, zh }: Wording): MillraceError 
 /** It shares its code with a missing key column: further on in a JSON file, the column may still appear. */
 export const unknownInput = (text: string, name: string, known: readonly string[]): MillraceError =>
   new MillraceError("COLUMN_MISSING", {
-    en: `The expression ${shown(text)} reads "${name}", which is no column here. Text goes in single quotes. The columns are: ${known.join(", ")}.`,
+    en: `The expression ${shown(text)} reads "${name}", which is not a column. Text goes in single quotes. The columns are: ${known.join(", ")}.`,
     zh: `表达式 ${shown(text)} 读取了“${name}”，但没有这一列。文本请用单引号括起。现有的列：${known.join("、")}。`,
   });
 
@@ -41,7 +42,7 @@ export const notACondition = (text: string): MillraceError =>
 export const wrongResult = (text: string, name: string, result: string, type: string): MillraceError =>
   badExpression(text, {
     en: `Its result is of the type ${result}, which "${name}", of the type ${type}, cannot hold.`,
-    zh: `其结果的类型为 ${result}，而“${name}”的类型为 ${type}，无法存入。`,
+    zh: `其结果的类型为${termInChinese(result)}，而“${name}”的类型为${termInChinese(type)}，无法存入。`,
   });
 
 export const tooCostly = (text: string): MillraceError =>

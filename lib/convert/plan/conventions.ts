@@ -25,7 +25,7 @@ export function settleDateOrder(
   const dmy = columns.find(({ times }) => times.only.dmy)?.times.only.dmy;
   const mdy = columns.find(({ times }) => times.only.mdy)?.times.only.mdy;
   if (given) {
-    const [agreeing, contrary, other] = given === "dmy" ? [dmy, mdy, "mdy"] : [mdy, dmy, "dmy"];
+    const [agreeing, contrary, other] = given === "dmy" ? ([dmy, mdy, "mdy"] as const) : ([mdy, dmy, "dmy"] as const);
     // Such a file would have its ambiguous dates swapped. A replay is exempt, as it holds only the odd records.
     if (contrary && !agreeing && !replayOf) throw dateOrderConflict(file.name, given, other, contrary);
     return { order: given, remembered: given };

@@ -11,16 +11,16 @@ import { tableSettingsSchema } from "./table";
 export const datasetNameSchema = identifierSchema.refine(
   (name) => !/^millrace_|_(all|rejects|\d{4}_\d\d)$/i.test(name),
   inBothLanguages({
-    en: "must not start with millrace_ or end in _all, _rejects or a month such as _2026_03",
-    zh: "不能以 millrace_ 开头，也不能以 _all、_rejects 或 _2026_03 这样的月份结尾",
+    en: "The name must not start with millrace_ or end in _all, _rejects or a month such as _2026_03.",
+    zh: "名称不能以 millrace_ 开头，也不能以 _all、_rejects 或 _2026_03 这样的月份结尾。",
   }),
 );
 
 export const zoneSchema = z.string().refine(
   isZone,
   inBothLanguages({
-    en: "not a time zone; use a name such as Asia/Shanghai",
-    zh: "不是时区，请使用 Asia/Shanghai 这样的名称",
+    en: "This is not a time zone. Use a name such as Asia/Shanghai.",
+    zh: "这不是有效的时区。请使用 Asia/Shanghai 这样的名称。",
   }),
 );
 

@@ -20,8 +20,9 @@ export const filledTwice = (column: string): MillraceError =>
 
 export const filledTooLate = (column: string): MillraceError =>
   new MillraceError("LOOKUP_TOO_LATE", {
-    en: `"${column}" is filled after the import, but the time, the key, a rule or another lookup needs it during the import. Set its lookup to "when": "import".`,
-    zh: `“${column}”在导入之后才填充，但时间列、键、规则或其他查找在导入时就需要它。请将其查找设为 "when": "import"。`,
+    en: `"${column}" is filled after the import, but the time, the key, a rule or another lookup needs it during the import. Run its lookup during the import.`,
+    zh: `“${column}”在导入之后才填充，但时间列、键、规则或其他查找在导入时就需要它。请改为在导入期间查找。`,
+    remedies: [{ name: "dataset.lookups.when", value: "import" }],
   });
 
 export const passwordNeeded = (address: string): MillraceError =>

@@ -19,8 +19,8 @@ export const bodySchema = z.union([
     .max(100_000)
     .refine((text) => isJson(text) || FORM.test(text), {
       error: inBothLanguages({
-        en: 'write JSON with the placeholder in quotes, as in {"ip": "{value}"}, or a form, as in ip={value}&lang=en',
-        zh: '请写成 JSON 并给占位符加引号，如 {"ip": "{value}"}；或写成表单，如 ip={value}&lang=zh',
+        en: 'Write JSON with the placeholder in quotes, as in {"ip": "{value}"}, or a form, as in ip={value}&lang=en.',
+        zh: '请写成 JSON 并给占位符加引号，如 {"ip": "{value}"}；或写成表单，如 ip={value}&lang=zh。',
       }),
     }),
   z.record(z.string(), z.unknown()),

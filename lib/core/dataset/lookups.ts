@@ -14,7 +14,7 @@ const columnNames = z.union([
     .min(1)
     .max(MAX_MATCHED_COLUMNS)
     .refine((names) => new Set(names.map((name) => name.toLowerCase())).size === names.length, {
-      error: inBothLanguages({ en: "name each column once", zh: "每一列只能出现一次" }),
+      error: inBothLanguages({ en: "Name each column once.", zh: "每一列只能出现一次。" }),
     }),
 ]);
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
@@ -31,8 +31,8 @@ const conditionSchema = z
   })
   .refine((condition) => Object.values(condition).some((part) => part !== undefined), {
     error: inBothLanguages({
-      en: "give one of in, notIn, below, above or empty",
-      zh: "请填写 in、notIn、below、above 或 empty 中的一项",
+      en: "Give exactly one test: in, not in, below, above or empty.",
+      zh: "请填写且只填写一个条件：属于、不属于、小于、大于或为空。",
     }),
   });
 
@@ -50,8 +50,8 @@ export const ruleSchema = z
   })
   .refine(({ column, rejectIf, when }) => (when ? !column && !rejectIf : column && rejectIf), {
     error: inBothLanguages({
-      en: "give either column and rejectIf, or when",
-      zh: "请填写 column 和 rejectIf，或者只填写 when",
+      en: "Give either a column with its test, or an expression.",
+      zh: "请填写列及其条件，或者只填写表达式。",
     }),
   });
 
@@ -63,8 +63,8 @@ export function serverUrl(protocols: string[], example: string): z.ZodString {
   // An @ after the host is the end of a password that held a bare / or #, and would otherwise be shown.
   return text.refine((url) => isUrlOf(protocols, url) && !/\/\/.*[/?#].*@/.test(url), {
     error: inBothLanguages({
-      en: `write it as ${example}, with any / ? # or space in the password percent-encoded`,
-      zh: `请写成 ${example}，密码中的 / ? # 和空格需要百分号编码`,
+      en: `Write it as ${example}, with any / ? # or space in the password percent-encoded.`,
+      zh: `请写成 ${example}，密码中的 / ? # 和空格需要百分号编码。`,
     }),
   });
 }
@@ -72,25 +72,30 @@ export function serverUrl(protocols: string[], example: string): z.ZodString {
 const serviceUrl = text
   .refine((url) => !/^[^/]*\/\/[^/?]*\{value\d?\}/.test(url), {
     error: inBothLanguages({
-      en: `{value} belongs in the path or the query, so that a value cannot choose the host`,
-      zh: `{value} 只能放在路径或查询参数中，以免由值决定主机`,
+      en: `{value} belongs in the path or the query, so that a value cannot choose the host.`,
+      zh: `{value} 只能放在路径或查询参数中，以免由值决定主机。`,
     }),
     abort: true,
   })
   .refine((url) => isUrlOf(["http:", "https:"], url) && !url.includes("#"), {
     error: inBothLanguages({
-      en: `write it as https://host/path/{value}`,
-      zh: `请写成 https://host/path/{value}`,
+      en: `Write it as https://host/path/{value}.`,
+      zh: `请写成 https://host/path/{value}。`,
     }),
   });
 
 const headersSchema = z.record(
-  z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, inBothLanguages({ en: "not a header's name", zh: "不是有效的请求头名称" })),
+  z
+    .string()
+    .regex(
+      /^[\w!#$%&'*+.^`|~-]+$/,
+      inBothLanguages({ en: "This is not a valid header name.", zh: "不是有效的请求头名称。" }),
+    ),
   z
     .string()
     .regex(
       /^[\t -~]*$/,
-      inBothLanguages({ en: "a header holds one line of ASCII", zh: "请求头只能是一行 ASCII 字符" }),
+      inBothLanguages({ en: "A header holds one line of ASCII.", zh: "请求头只能是一行 ASCII 字符。" }),
     ),
 );
 
@@ -100,13 +105,13 @@ const replyConditionSchema = z
     text,
     z.union([scalar, z.null(), z.array(z.never()), z.strictObject({})], {
       error: inBothLanguages({
-        en: "give one value: text, a number, true, false, null, [] or {}",
-        zh: "请填写单个值：文本、数字、true、false、null、[] 或 {}",
+        en: "Give one value: text, a number, true, false, null, [] or {}.",
+        zh: "请填写单个值：文本、数字、true、false、null、[] 或 {}。",
       }),
     }),
   )
   .refine((condition) => Object.keys(condition).length > 0, {
-    error: inBothLanguages({ en: 'name a field, as in {"status": "1"}', zh: '请指定字段，如 {"status": "1"}' }),
+    error: inBothLanguages({ en: 'Name a field, as in {"status": "1"}.', zh: '请指定字段，如 {"status": "1"}。' }),
   });
 
 /** Values are compared as text, since services are loose about `1` and `"1"`, and a form cannot tell them apart. */
@@ -158,10 +163,10 @@ function placeholderMisfit(setting: string, template: string, width: number): Mi
   return [
     setting,
     width === 1
-      ? { en: "put {value} where the value belongs", zh: "请在值所在的位置写上 {value}" }
+      ? { en: "Put {value} where the value belongs.", zh: "请在值所在的位置写上 {value}。" }
       : {
-          en: `use exactly ${names.join(", ")}, which stand for the matched columns in their order`,
-          zh: `请使用且只使用 ${names.join("、")}，它们依次代表用于匹配的各列`,
+          en: `Use exactly ${names.join(", ")}, which stand for the matched columns in their order.`,
+          zh: `请使用且只使用 ${names.join("、")}，它们依次代表用于匹配的各列。`,
         },
   ];
 }
@@ -170,18 +175,21 @@ function placeholderMisfit(setting: string, template: string, width: number): Mi
 function misfitOf(from: z.infer<typeof originSchema>, width: number): Misfit | undefined {
   if (from.type === "http") {
     if (from.method === "GET" && from.body !== undefined)
-      return ["body", { en: "only a POST has a body", zh: "只有 POST 请求可以带请求体" }];
+      return ["body", { en: "Only a POST has a body.", zh: "只有 POST 请求可以带请求体。" }];
     return placeholderMisfit(from.body === undefined ? "url" : "body", `${from.url} ${bodyText(from.body)}`, width);
   }
   if (from.type !== "redis") {
     if (listOf(from.key).length === width) return undefined;
     return [
       "key",
-      { en: `name as many columns as the lookup matches on (${width})`, zh: `列数须与用于匹配的列数（${width}）相同` },
+      {
+        en: `Name as many columns as the lookup matches on (${width}).`,
+        zh: `列数须与用于匹配的列数（${width}）相同。`,
+      },
     ];
   }
   if ((from.hash === undefined) === (from.key === undefined))
-    return ["hash", { en: "give either hash or key", zh: "请填写 hash 或 key 中的一项" }];
+    return ["hash", { en: "Give either a hash or a key.", zh: "哈希和键只能填写一项。" }];
   return from.key === undefined && width === 1 ? undefined : placeholderMisfit("key", from.key ?? "", width);
 }
 
@@ -190,7 +198,7 @@ export const lookupSchema = z
     match: columnNames,
     /** Each key is a column to fill, and its value is the origin's field that fills it. */
     add: z.record(text, text).refine((add) => Object.keys(add).length > 0, {
-      error: inBothLanguages({ en: "name a column to fill", zh: "请指定要填充的列" }),
+      error: inBothLanguages({ en: "Name a column to fill.", zh: "请指定要填充的列。" }),
     }),
     onMissing: z.enum(["null", "reject"]).default("null"),
     /** Its rejects are normal traffic, and raise no alert. */
@@ -205,8 +213,8 @@ export const lookupSchema = z
   .refine((lookup) => lookup.when === "import" || lookup.onMissing === "null", {
     path: ["onMissing"],
     error: inBothLanguages({
-      en: 'a row that is already loaded cannot be rejected; use "when": "import"',
-      zh: '已导入的行无法拒收，请使用 "when": "import"',
+      en: "A row that is already loaded cannot be rejected. Run the lookup during the import.",
+      zh: "已导入的行无法拒收。请改为在导入期间查找。",
     }),
   });
 

@@ -3,8 +3,8 @@ import { MAX_FIELDS, MAX_RECORD_BYTES } from "../limits";
 import { inBothLanguages } from "../validation";
 
 const asCountOrShare = inBothLanguages({
-  en: "give a number such as 100, or a share such as 1%",
-  zh: "请填写数量（如 100）或比例（如 1%）",
+  en: "Give a number such as 100, or a share such as 1%.",
+  zh: "请填写数量（如 100）或比例（如 1%）。",
 });
 /** A count, or a share of the file such as `2.5%`. */
 export const rejectLimit = z.union(
@@ -23,8 +23,8 @@ export const readSettingsSchema = z.strictObject({
     .regex(
       /^[^"\r\n]{1,16}$/,
       inBothLanguages({
-        en: "use up to 16 characters, without quotes or line ends",
-        zh: "最多 16 个字符，不能含有引号或换行",
+        en: "Use up to 16 characters, without quotes or line ends.",
+        zh: "最多 16 个字符，不能含有引号或换行。",
       }),
     )
     .optional(),

@@ -19,11 +19,11 @@ const tableUrlSchema = serverUrl(["mysql:", "mariadb:"], "mysql://user:password@
     // Only the password before the @ is used, sealed and masked.
     (url) => !/[?&;]\w*(password|pwd)=/i.test(url),
     inBothLanguages({
-      en: "put the password before the host, as in mysql://user:password@host:3306/database",
-      zh: "请把密码写在主机之前，例如 mysql://user:password@host:3306/database",
+      en: "Put the password before the host, as in mysql://user:password@host:3306/database.",
+      zh: "请把密码写在主机之前，例如 mysql://user:password@host:3306/database。",
     }),
   )
-  .refine(isDecodable, inBothLanguages({ en: "write a % in the password as %25", zh: "密码中的 % 请写成 %25" }));
+  .refine(isDecodable, inBothLanguages({ en: "Write a % in the password as %25.", zh: "密码中的 % 请写成 %25。" }));
 
 /** The tables of another application that an attached dataset has as its rows. */
 export const tableSettingsSchema = z.strictObject({

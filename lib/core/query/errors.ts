@@ -1,18 +1,20 @@
 import { MillraceError } from "../errors";
 import { formatCount } from "../format-count";
+import { termInChinese } from "../terms";
 import type { Field } from "./fields";
 import { MAX_ANSWER_BYTES, MAX_SHEET_ROWS, type Statistic } from "./types";
 
 export const unreadableTime = (parameter: string, text: string): MillraceError =>
   new MillraceError("TIME_UNREADABLE", {
-    en: `${parameter} is "${text}", which is not a date or time. Write the year first, as in 2026-03-01 or 2026-03-01 09:05.`,
-    zh: `${parameter} 的值“${text}”不是日期或时间。请把年份写在最前，如 2026-03-01 或 2026-03-01 09:05。`,
+    en: `"${text}" is not a date or time. Write the year first, as in 2026-03-01 or 2026-03-01 09:05.`,
+    zh: `“${text}”不是日期或时间。请把年份写在最前，如 2026-03-01 或 2026-03-01 09:05。`,
+    details: { parameter },
   });
 
 export const rangeBackwards = (from: string, to: string): MillraceError =>
   new MillraceError("RANGE_BACKWARDS", {
-    en: `The range ends (${to}) before it starts (${from}). Swap from and to.`,
-    zh: `结束时间（${to}）早于开始时间（${from}）。请对调 from 和 to。`,
+    en: `The range ends (${to}) before it starts (${from}). Swap the start and the end.`,
+    zh: `结束时间（${to}）早于开始时间（${from}）。请对调开始和结束时间。`,
   });
 
 export const noTimeColumn = (dataset: string): MillraceError =>
@@ -45,7 +47,7 @@ export const unknownMeasure = (measure: string): MillraceError =>
 export const unfitMeasure = (statistic: Statistic, column: Field): MillraceError =>
   new MillraceError("SUMMARY_INVALID", {
     en: `"${column.name}" is a ${column.type} column, which has no ${statistic}. Choose a column of numbers.`,
-    zh: `“${column.name}”是 ${column.type} 类型的列，无法计算 ${statistic}。请选择数字列。`,
+    zh: `“${column.name}”是${termInChinese(column.type)}类型的列，无法计算${termInChinese(statistic)}。请选择数字列。`,
   });
 
 export const unknownSort = (sort: string, names: string[]): MillraceError =>
@@ -57,7 +59,7 @@ export const unknownSort = (sort: string, names: string[]): MillraceError =>
 export const tooManyGroups = (limit: number): MillraceError =>
   new MillraceError("TOO_MANY_GROUPS", {
     en: `The summary has over ${formatCount(limit)} groups, so its file would be incomplete. Narrow the dates or the filter, group more coarsely, or give a limit to take only the first groups.`,
-    zh: `汇总结果超过 ${formatCount(limit)} 组，导出的文件会不完整。请缩小日期范围或筛选条件、改用更粗的分组，或指定 limit 只取前若干组。`,
+    zh: `汇总结果超过 ${formatCount(limit)} 组，导出的文件会不完整。请缩小日期范围或筛选条件、改用更粗的分组，或限制组数，只取前若干组。`,
     kind: "tooLarge",
   });
 
@@ -106,7 +108,7 @@ export const tooManyViews = (limit: number): MillraceError =>
 export const indexNeedless = (): MillraceError =>
   new MillraceError("INDEX_NEEDLESS", {
     en: "Indexes are for MySQL. The embedded store reads only the column that is searched, and needs none.",
-    zh: "索引仅适用于 MySQL。内嵌存储只读取被搜索的列，不需要索引。",
+    zh: "索引仅适用于 MySQL。内置存储只读取被搜索的列，不需要索引。",
   });
 
 export const indexNotOurs = (dataset: string): MillraceError =>

@@ -69,7 +69,7 @@ export function timeScanner({ format, year, digits }: TimeSpelling): TimeScanner
   if (/M.*M/.test(letters))
     throw badFormat(format, "has the month twice; minutes are mm", "出现了两次月份，分钟应写作 mm");
   if (!/y/i.test(letters) && year === undefined)
-    throw badFormat(format, 'has no year, and the column sets no "year"', "没有年份，该列也未设置 year");
+    throw badFormat(format, "has no year, and none is set for the column", "没有年份，该列也未设置年份");
   const hasTime = /h/i.test(letters);
   // Date cells of a sheet arrive as ISO 8601, which only a format of year, day, month could mistake.
   const takesIso = !/^y.*d.*M/i.test(letters.replaceAll("m", ""));

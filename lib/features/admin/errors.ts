@@ -35,6 +35,6 @@ export const nothingToBackUp = (folder: string): MillraceError =>
 
 export const backupNotWritten = (file: string, cause: unknown): MillraceError =>
   new MillraceError("BACKUP_BROKEN", {
-    en: `${file} was not written (${messageOf(cause)}). Mend that and run the backup again.`,
+    en: `${file} was not written (${messageOf(cause)}). Fix that and run the backup again.`,
     zh: `未能写入 ${file}（${messageOf(cause)}）。请排除问题后重新备份。`,
   });

@@ -34,12 +34,12 @@ export const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;
 const bodySchema = z.record(z.string(), z.unknown()).superRefine((body, context) => {
   const json = JSON.stringify(body);
   const refuse = (wording: Wording): void => context.addIssue({ code: "custom", message: inBothLanguages(wording) });
-  if (json.length > 20_000) refuse({ en: "must be under 20,000 characters", zh: "不能超过 20,000 个字符" });
+  if (json.length > 20_000) refuse({ en: "Use under 20,000 characters.", zh: "不能超过 20,000 个字符。" });
   for (const [placeholder, field] of json.matchAll(PLACEHOLDER)) {
     if (alertFields.includes(field!)) continue;
     refuse({
-      en: `${placeholder} is unknown; use one of ${alertFields.join(", ")}`,
-      zh: `没有 ${placeholder} 这个字段，可用的有 ${alertFields.join("、")}`,
+      en: `${placeholder} is unknown; use one of ${alertFields.join(", ")}.`,
+      zh: `没有 ${placeholder} 这个字段，可用的有 ${alertFields.join("、")}。`,
     });
   }
 });

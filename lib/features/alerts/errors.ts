@@ -3,8 +3,9 @@ import type { Refusal } from "./refusal";
 
 export const webhookNotFound = (name: string): MillraceError =>
   new MillraceError("WEBHOOK_NOT_FOUND", {
-    en: `There is no webhook "${name}". "millrace webhook list" shows those that exist.`,
-    zh: `没有名为“${name}”的 Webhook。可用“millrace webhook list”查看现有的 Webhook。`,
+    en: `There is no webhook "${name}".`,
+    zh: `没有名为“${name}”的 Webhook。`,
+    remedies: [{ name: "listWebhooks" }],
     kind: "notFound",
   });
 

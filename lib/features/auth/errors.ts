@@ -43,8 +43,9 @@ export const emailTaken = (email: string): MillraceError =>
 
 export const personNotFound = (email: string): MillraceError =>
   new MillraceError("PERSON_NOT_FOUND", {
-    en: `Nobody has the address ${email}. "millrace people list" shows who has an account.`,
-    zh: `没有邮箱为 ${email} 的账号。可用 "millrace people list" 查看现有账号。`,
+    en: `Nobody has the address ${email}.`,
+    zh: `没有邮箱为 ${email} 的账号。`,
+    remedies: [{ name: "listPeople" }],
     kind: "notFound",
   });
 
@@ -57,8 +58,9 @@ export const lastAdmin = (email: string): MillraceError =>
 
 export const tokenNotFound = (id: number): MillraceError =>
   new MillraceError("TOKEN_NOT_FOUND", {
-    en: `There is no token ${id}. "millrace token list" shows them.`,
-    zh: `不存在编号为 ${id} 的令牌。可用 "millrace token list" 查看。`,
+    en: `There is no token ${id}.`,
+    zh: `不存在编号为 ${id} 的令牌。`,
+    remedies: [{ name: "listTokens" }],
     kind: "notFound",
   });
 

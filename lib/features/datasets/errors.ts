@@ -1,13 +1,14 @@
-import { MillraceError, type Wording } from "@/lib/core/errors";
+import { MillraceError, type NoticeDescription, type Wording } from "@/lib/core/errors";
 import { formatCount } from "@/lib/core/format-count";
 
-export const conflict = (code: string, wording: Wording): MillraceError =>
-  new MillraceError(code, { ...wording, kind: "conflict" });
+export const conflict = (code: string, description: NoticeDescription): MillraceError =>
+  new MillraceError(code, { ...description, kind: "conflict" });
 
 export const datasetNotFound = (name: string): MillraceError =>
   new MillraceError("DATASET_NOT_FOUND", {
-    en: `There is no dataset named ${name}. "millrace dataset list" shows those there are.`,
-    zh: `没有名为 ${name} 的数据集。可用 “millrace dataset list” 查看现有数据集。`,
+    en: `There is no dataset named ${name}.`,
+    zh: `没有名为 ${name} 的数据集。`,
+    remedies: [{ name: "listDatasets" }],
     kind: "notFound",
   });
 
@@ -17,16 +18,32 @@ export const nameClash = (name: string, existing: string): MillraceError =>
     zh: `${name} 与数据集 ${existing} 仅大小写不同。请使用 ${existing}，或另选名称。`,
   });
 
-export const settingFixed = (dataset: string, setting: string, stored: string, given: string): MillraceError =>
-  conflict("DATASET_SETTING_FIXED", {
-    en: `The ${setting} of ${dataset} is ${stored}, and cannot become ${given}. Leave --${setting} out, or import into a new dataset.`,
-    zh: `${dataset} 的 ${setting} 是 ${stored}，不能改为 ${given}。请去掉 --${setting}，或导入到新的数据集。`,
+const FIXED_SETTINGS = {
+  time: { en: "time column", zh: "时间列" },
+  key: { en: "key", zh: "唯一键" },
+  zone: { en: "time zone", zh: "时区" },
+};
+
+/** `stored` and `given` are empty for a dataset without a time or a key. */
+export function settingFixed(
+  dataset: string,
+  setting: keyof typeof FIXED_SETTINGS,
+  stored: string,
+  given: string,
+): MillraceError {
+  const { en, zh } = FIXED_SETTINGS[setting];
+  return conflict("DATASET_SETTING_FIXED", {
+    en: `The ${en} of ${dataset} is ${stored || "none"}, and cannot become ${given || "none"}. Leave it as it is, or import into a new dataset.`,
+    zh: `${dataset} 的${zh}是“${stored || "无"}”，不能改为“${given || "无"}”。请保持不变，或导入到新的数据集。`,
+    remedies: [...(stored ? [{ name: setting, value: stored }] : []), { name: "into" }],
   });
+}
 
 export const dropNeedsYes = (name: string, rows: number, dependants: Wording[]): MillraceError =>
   new MillraceError("CONFIRMATION_NEEDED", {
-    en: `Dropping ${name} deletes its ${formatCount(rows)} rows for good. ${dependants.map(({ en }) => `${en} `).join("")}Add --yes to go ahead.`,
-    zh: `删除 ${name} 将永久删除其 ${formatCount(rows)} 行数据。${dependants.map(({ zh }) => zh).join("")}确认请加上 --yes。`,
+    en: `Dropping ${name} deletes its ${formatCount(rows)} rows permanently. ${dependants.map(({ en }) => `${en} `).join("")}Confirm to continue.`,
+    zh: `删除 ${name} 将永久删除其 ${formatCount(rows)} 行数据。${dependants.map(({ zh }) => zh).join("")}请确认是否继续。`,
+    remedies: [{ name: "yes", value: true }],
     kind: "usage",
     details: { rows, dependants },
   });

@@ -25,6 +25,6 @@ export function assertSameSettings(
     if (stored[setting] === undefined || given[setting] === undefined) continue;
     const [before, after] = [stored, given].map((settings) => [settings[setting] ?? []].flat()) as [string[], string[]];
     if (before.map(folded).sort().join("\0") === after.map(folded).sort().join("\0")) continue;
-    throw settingFixed(dataset, setting, before.join(",") || "none", after.join(",") || "none");
+    throw settingFixed(dataset, setting, before.join(","), after.join(","));
   }
 }

@@ -1,19 +1,21 @@
 import type { Reject } from "@/lib/convert/types";
-import { type ErrorKind, MillraceError, notice, type Notice, type Wording } from "@/lib/core/errors";
+import { type ErrorKind, MillraceError, notice, type Notice, type NoticeDescription } from "@/lib/core/errors";
 import { formatCount } from "@/lib/core/format-count";
+import { reasonText } from "@/lib/formats/reasons";
 
-export const errorOfKind = (kind: ErrorKind, code: string, wording: Wording): MillraceError =>
-  new MillraceError(code, { ...wording, kind });
+export const errorOfKind = (kind: ErrorKind, code: string, description: NoticeDescription): MillraceError =>
+  new MillraceError(code, { ...description, kind });
 
 export const importNotFound = (id: number): MillraceError =>
   errorOfKind("notFound", "IMPORT_NOT_FOUND", {
-    en: `There is no import ${id}. "millrace imports list" shows those there are.`,
-    zh: `没有编号为 ${id} 的导入。可用 “millrace imports list” 查看现有导入。`,
+    en: `There is no import ${id}.`,
+    zh: `没有编号为 ${id} 的导入。`,
+    remedies: [{ name: "listImports" }],
   });
 
 export const fileTooLarge = (gigabytes: number): MillraceError =>
   errorOfKind("tooLarge", "FILE_TOO_LARGE", {
-    en: `A file may be at most ${gigabytes} GB. Cut it into parts, and import each.`,
+    en: `A file may be at most ${gigabytes} GB. Split it into parts, and import each.`,
     zh: `单个文件最大为 ${gigabytes} GB。请拆分后分别导入。`,
   });
 
@@ -30,23 +32,28 @@ export const fileRewritten = (file: string): MillraceError =>
   });
 
 export function tooManyRejects(unreadable: number, read: number, first: Reject | undefined): MillraceError {
-  const example = first ? `${first.row}${first.column ? `, ${first.column}` : ""}: ${first.reason}` : "";
+  const en = first && ` (the first, at line ${first.row}${first.column ? `, ${first.column}` : ""}: ${first.reason})`;
+  const zh =
+    first &&
+    `（第一条在第 ${first.row} 行${first.column ? `的“${first.column}”列` : ""}：${reasonText(first.reason, "zh-CN")}）`;
   return new MillraceError("TOO_MANY_REJECTS", {
-    en: `${formatCount(unreadable)} of ${formatCount(read)} records could not be read, so nothing was loaded (the first, at line ${example}). Mend the file, or allow them with --max-rejects.`,
-    zh: `${formatCount(read)} 条记录中有 ${formatCount(unreadable)} 条无法读取，因此未导入任何数据（第一条位于行 ${example}）。请修正文件，或用 --max-rejects 放宽限制。`,
+    en: `${formatCount(unreadable)} of ${formatCount(read)} records could not be read, so nothing was loaded${en ?? ""}. Fix the file, or allow more rejects.`,
+    zh: `${formatCount(read)} 条记录中有 ${formatCount(unreadable)} 条无法读取，因此未导入任何数据${zh ?? ""}。请修正文件，或放宽拒收上限。`,
+    remedies: [{ name: "maxRejects" }],
   });
 }
 
 export const someRejected = (unreadable: number): Notice =>
   notice("RECORDS_REJECTED", {
-    en: `${formatCount(unreadable)} ${unreadable === 1 ? "record could not be read and is set aside as a reject" : "records could not be read and are set aside as rejects"}.`,
+    en: `${formatCount(unreadable)} ${unreadable === 1 ? "record could not be read and was rejected" : "records could not be read and were rejected"}.`,
     zh: `有 ${formatCount(unreadable)} 条记录无法读取，已作为拒收记录另行保存。`,
   });
 
 export const alreadyLoaded = (id: number, file: string): Notice =>
   notice("ALREADY_LOADED", {
-    en: `Import ${id} (${file}) brought the same bytes. Use --force to load them again.`,
-    zh: `导入 ${id}（${file}）的内容与此完全相同。如需再次导入，请使用 --force。`,
+    en: `Import ${id} (${file}) had exactly the same content. You can import it again anyway.`,
+    zh: `导入 ${id}（${file}）的内容与此完全相同。如有需要，仍可再次导入。`,
+    remedies: [{ name: "force", value: true }],
   });
 
 export const onlyRestLoaded = (id: number, file: string): Notice =>
@@ -57,8 +64,12 @@ export const onlyRestLoaded = (id: number, file: string): Notice =>
 
 export const repeatsEarlier = (id: number, file: string): MillraceError =>
   new MillraceError("REPEATS_EARLIER_IMPORT", {
-    en: `This file repeats the records of import ${id} (${file}), and would double them. Use --replaces ${id} to swap the two, or --force to keep both.`,
-    zh: `此文件与导入 ${id}（${file}）的记录重复，导入会造成数据翻倍。可用 --replaces ${id} 替换它，或用 --force 保留两者。`,
+    en: `This file repeats the records of import ${id} (${file}), and would double them. Replace that import, or import anyway to keep both.`,
+    zh: `此文件与导入 ${id}（${file}）的记录重复，导入会造成数据翻倍。可以替换那次导入，或仍然导入以保留两者。`,
+    remedies: [
+      { name: "replaces", value: id },
+      { name: "force", value: true },
+    ],
     kind: "conflict",
     details: { earlier: id },
   });
@@ -71,8 +82,9 @@ export const notPublished = (id: number, dataset: string): MillraceError =>
 
 export const builtUpon = (id: number, later: number, file: string): MillraceError =>
   new MillraceError("IMPORT_BUILT_UPON", {
-    en: `Import ${later} (${file}) replaced rows of import ${id}, lost to them, continued its file or replayed its rejects. Undo import ${later} first.`,
-    zh: `导入 ${later}（${file}）替换过导入 ${id} 的行、因其被跳过、续接过其文件，或重放过其拒收记录。请先撤销导入 ${later}。`,
+    en: `Import ${later} (${file}) replaced rows of import ${id}, skipped records because of them, continued its file or replayed its rejects. Undo import ${later} first.`,
+    zh: `导入 ${later}（${file}）替换过导入 ${id} 的行、因其被跳过、续接过其文件，或重新导入过其拒收记录。请先撤销导入 ${later}。`,
+    remedies: [{ name: "undoImport", value: later }],
     kind: "conflict",
     details: { later },
   });

@@ -1,17 +1,19 @@
 import { shown } from "@/lib/convert/transform/errors";
 import { MillraceError, type Wording } from "@/lib/core/errors";
+import { termInChinese } from "@/lib/core/terms";
 
 /** It is not marked transient, which would requeue the job: the retries are spent, and a person should see it. */
 export const couldNotAsk = (place: string, reason: Wording): MillraceError =>
   new MillraceError("LOOKUP_UNAVAILABLE", {
-    en: `The lookup could not ask ${place}: ${reason.en}. Nothing was taken as "not found". Try again once it answers.`,
+    en: `The lookup could not query ${place}: ${reason.en}. Nothing was taken as "not found". Try again once it answers.`,
     zh: `关联查找无法访问 ${place}：${reason.zh}。没有任何值被当作“未找到”。请在其恢复后重试。`,
   });
 
 export const refused = (place: string, status: number, value: string): MillraceError =>
   new MillraceError("LOOKUP_REFUSED", {
-    en: `${place} answered HTTP ${status} for ${shown(value)}. Check the lookup's URL and headers or, if that status means an unknown value, list it in "notFound".`,
-    zh: `${place} 对 ${shown(value)} 返回 HTTP ${status}。请检查查找的 URL 和请求头；若该状态码表示值不存在，请将其列入 "notFound"。`,
+    en: `${place} answered HTTP ${status} for ${shown(value)}. Check the lookup's URL and headers or, if that status means an unknown value, add it to the statuses for "not found".`,
+    zh: `${place} 对 ${shown(value)} 返回 HTTP ${status}。请检查查找的 URL 和请求头；若该状态码表示值不存在，请把它加入表示“未找到”的状态码。`,
+    remedies: [{ name: "dataset.lookups.notFound" }],
   });
 
 export const redirected = (place: string, status: number): MillraceError =>
@@ -22,8 +24,9 @@ export const redirected = (place: string, status: number): MillraceError =>
 
 export const replyTooLarge = (place: string, maxBytes: number): MillraceError =>
   new MillraceError("LOOKUP_REPLY_TOO_LARGE", {
-    en: `A reply from ${place} is longer than ${maxBytes} bytes. Ask for less, or raise the lookup's "maxReplyBytes".`,
-    zh: `${place} 的响应超过 ${maxBytes} 字节。请减少请求的内容，或调高查找的 "maxReplyBytes"。`,
+    en: `A reply from ${place} is longer than ${maxBytes} bytes. Ask for less, or raise the lookup's limit on the size of a reply.`,
+    zh: `${place} 的响应超过 ${maxBytes} 字节。请减少请求的内容，或调高查找的响应大小上限。`,
+    remedies: [{ name: "dataset.lookups.maxReplyBytes" }],
   });
 
 export const notJson = (place: string, value: string): MillraceError =>
@@ -52,8 +55,8 @@ export const ambiguous = (place: string, key: string, value: string): MillraceEr
 
 export const answerUnfit = (column: string, type: string, field: string): MillraceError =>
   new MillraceError("LOOKUP_ANSWER_UNFIT", {
-    en: `The lookup gave ${shown(field)} for "${column}", whose type is ${type}. Change the column's type, or mend the value where it comes from, and run it again.`,
-    zh: `关联查找为“${column}”返回了 ${shown(field)}，而该列的类型是 ${type}。请修改列类型或修正来源中的值，然后重新运行。`,
+    en: `The lookup gave ${shown(field)} for "${column}", whose type is ${type}. Change the column's type, or fix the value where it comes from, and run it again.`,
+    zh: `关联查找为“${column}”返回了 ${shown(field)}，而该列的类型是${termInChinese(type)}。请修改列类型或修正来源中的值，然后重新运行。`,
   });
 
 export const noLookups = (dataset: string): MillraceError =>

@@ -17,32 +17,36 @@ function hasPlainEscapes(pathname: string): boolean {
 function urlProblem(text: string): string | undefined {
   const url = URL.parse(text);
   const local = url?.protocol === "file:";
-  if (!url || !(local || (/^(s?ftp|ftps):$/.test(url.protocol) && url.hostname))) {
+  const nested = /^\w+:\/\/[^/]*:\/\//.test(text);
+  if (!url || nested || !(local || (/^(s?ftp|ftps):$/.test(url.protocol) && url.hostname))) {
     return inBothLanguages({
-      en: "use a URL such as file:///srv/drop, ftp://user@host/drop, ftps://… or sftp://…",
-      zh: "请使用 file:///srv/drop、ftp://user@host/drop、ftps://… 或 sftp://… 这样的地址",
+      en: "Use a URL such as file:///srv/drop or ftp://user@host/drop. It may also start with ftps:// or sftp://.",
+      zh: "请使用 file:///srv/drop、ftp://user@host/drop、ftps://… 或 sftp://… 这样的地址。",
     });
   }
   // A password with one of these would be parsed as a port and a path, and so be shown unmasked.
   if (/[?#]/.test(text) || (!local && url.pathname.includes("@"))) {
     return inBothLanguages({
-      en: 'write ?, # and @ as %3F, %23 and %40, or give the password as "password"',
-      zh: "请把 ?、# 和 @ 写成 %3F、%23 和 %40，或把密码单独填入“password”",
+      en: "Write ?, # and @ as %3F, %23 and %40, or enter the password separately.",
+      zh: "请把 ?、# 和 @ 写成 %3F、%23 和 %40，或单独填写密码。",
     });
   }
   if (/%[01][\da-f]/i.test(text) || (local && !hasPlainEscapes(url.pathname))) {
     return inBothLanguages({
-      en: "holds a % that does not stand for a character of a name; write % itself as %25",
-      zh: "含有无法还原为名称字符的 %；% 本身请写成 %25",
+      en: "A % here does not stand for a character of a name. Write % itself as %25.",
+      zh: "含有无法还原为名称字符的 %；% 本身请写成 %25。",
     });
   }
   if (local && url.hostname && process.platform !== "win32")
     return inBothLanguages({
-      en: "a local folder has three slashes: file:///srv/drop",
-      zh: "本地目录要写三个斜杠：file:///srv/drop",
+      en: "A local folder has three slashes: file:///srv/drop.",
+      zh: "本地目录要写三个斜杠：file:///srv/drop。",
     });
   if (url.protocol === "sftp:" && !url.username)
-    return inBothLanguages({ en: "name the account: sftp://user@host/drop", zh: "请写明账号：sftp://user@host/drop" });
+    return inBothLanguages({
+      en: "Name the account: sftp://user@host/drop.",
+      zh: "请写明账号：sftp://user@host/drop。",
+    });
   return undefined;
 }
 
@@ -58,7 +62,7 @@ const urlSchema = z
 const folderSchema = z
   .string()
   .max(500)
-  .regex(/^\P{Cc}*$/u, inBothLanguages({ en: "must not hold control characters", zh: "不能含有控制字符" }))
+  .regex(/^\P{Cc}*$/u, inBothLanguages({ en: "Remove the control characters.", zh: "不能含有控制字符。" }))
   .transform((folder) => folder.replace(/^(\.?\/)+|\/+$/g, "") || ".");
 
 const secretSchema = z.string().min(1).max(20_000).optional();
@@ -83,7 +87,7 @@ export const sourceSchema = z
       .string()
       .regex(
         /^\.?[^\s./*][^\s/*]{0,30}$/,
-        inBothLanguages({ en: "use an ending such as .CTL", zh: "请使用 .CTL 这样的后缀" }),
+        inBothLanguages({ en: "Use an ending such as .CTL.", zh: "请使用 .CTL 这样的后缀。" }),
       )
       .transform((marker) => marker.replace(/^(?=[\p{L}\p{N}])/u, "."))
       .optional(),
@@ -94,8 +98,8 @@ export const sourceSchema = z
       .refine(
         isCron,
         inBothLanguages({
-          en: "not a cron schedule that ever runs; try */5 * * * *",
-          zh: "不是会执行的 cron 表达式，可以试试 */5 * * * *",
+          en: 'This cron schedule is not valid, or never runs. Try "*/5 * * * *".',
+          zh: "此 cron 表达式无效或永远不会执行。可以试试“*/5 * * * *”。",
         }),
       )
       .optional(),
@@ -119,16 +123,16 @@ export const sourceSchema = z
     {
       path: ["folders"],
       error: inBothLanguages({
-        en: 'done and error must differ from the inbox; to leave files where they are, set "readOnly": true',
-        zh: '完成目录和错误目录不能与收件箱相同；如需让文件留在原处，请设置 "readOnly": true',
+        en: "The done and error folders must differ from the inbox. To leave files where they are, make the source read-only.",
+        zh: "完成目录和错误目录不能与收件箱相同；如需让文件留在原处，请将数据源设为只读。",
       }),
     },
   )
   .refine(({ follow, marker }) => !(follow && marker), {
     path: ["marker"],
     error: inBothLanguages({
-      en: "a followed file is never complete, so it has no marker; remove one of the two",
-      zh: "被跟踪的文件会持续增长，不使用标记文件；请去掉其中一项设置",
+      en: "A followed file is never complete, so it has no marker; remove one of the two.",
+      zh: "被跟踪的文件会持续增长，不使用标记文件；请去掉其中一项设置。",
     }),
   })
   .overwrite((source) => (source.follow ? { ...source, schedule: source.schedule ?? FOLLOW_SCHEDULE } : source));

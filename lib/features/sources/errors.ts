@@ -1,5 +1,6 @@
 import { type Failure, messageOf, MillraceError } from "@/lib/core/errors";
 import { formatCount } from "@/lib/core/format-count";
+import { causeInChinese } from "@/lib/core/terms";
 
 /** Failures that say nothing about the file, which therefore stays in the inbox. */
 export function leavesFileInInbox({ code, kind }: Failure): boolean {
@@ -10,15 +11,25 @@ export function leavesFileInInbox({ code, kind }: Failure): boolean {
 
 export const sourceNotFound = (name: string): MillraceError =>
   new MillraceError("SOURCE_NOT_FOUND", {
-    en: `There is no source "${name}". "millrace source list" shows those that exist.`,
-    zh: `没有名为“${name}”的数据源。可用“millrace source list”查看现有数据源。`,
+    en: `There is no source "${name}".`,
+    zh: `没有名为“${name}”的数据源。`,
+    remedies: [{ name: "listSources" }],
     kind: "notFound",
   });
 
-export const secretNeeded = (field: string): MillraceError =>
+const SECRETS = {
+  password: { en: "password", zh: "密码" },
+  privateKey: { en: "private key", zh: "私钥" },
+  passphrase: { en: "passphrase", zh: "私钥口令" },
+};
+
+export type SecretName = keyof typeof SECRETS;
+
+export const secretNeeded = (secret: SecretName): MillraceError =>
   new MillraceError("SOURCE_SECRET_NEEDED", {
-    en: `Enter the ${field} again: *** only stands for a stored secret while the server and the account stay the same.`,
-    zh: `请重新输入 ${field}：只有服务器和账号不变时，*** 才代表已保存的密钥。`,
+    en: `Enter the ${SECRETS[secret].en} again: *** only stands for a stored secret while the server and the account stay the same.`,
+    zh: `请重新输入${SECRETS[secret].zh}：只有服务器和账号不变时，*** 才代表已保存的内容。`,
+    remedies: [{ name: `source.${secret}` }],
   });
 
 export const ownData = (folder: string): MillraceError =>
@@ -30,7 +41,7 @@ export const ownData = (folder: string): MillraceError =>
 export const unreachable = (place: string, cause: unknown): MillraceError =>
   new MillraceError("SOURCE_UNREACHABLE", {
     en: `The connection to ${place} failed (${messageOf(cause)}). Check the address, the server and any firewall between. The files stay where they are.`,
-    zh: `与 ${place} 的连接失败（${messageOf(cause)}）。请检查地址、服务器及中间的防火墙。文件保持原位。`,
+    zh: `与 ${place} 的连接失败（${causeInChinese(cause)}）。请检查地址、服务器及中间的防火墙。文件保持原位。`,
     cause,
   });
 
@@ -51,7 +62,7 @@ export const DATASET_GONE = "SOURCE_DATASET_GONE";
 export const datasetGone = (dataset: string): MillraceError =>
   new MillraceError(DATASET_GONE, {
     en: `The dataset "${dataset}" was dropped, so files wait in the inbox. Create it again, with the key and settings that it needs, or give this source another dataset.`,
-    zh: `数据集“${dataset}”已被删除，文件将留在收件箱中等待。请重新创建该数据集并设好所需的主键等设置，或为此数据源另选一个数据集。`,
+    zh: `数据集“${dataset}”已被删除，文件将留在收件箱中等待。请重新创建该数据集并设好所需的唯一键等设置，或为此数据源另选一个数据集。`,
   });
 
 export const FILES_FAILED = "SOURCE_FILES_FAILED";
@@ -64,8 +75,9 @@ export const filesFailed = (count: number): MillraceError =>
 
 export const badPrivateKey = (cause: unknown): MillraceError =>
   new MillraceError("SOURCE_BAD_KEY", {
-    en: `${messageOf(cause)}. Give the whole text of the private key file as "privateKey", and its "passphrase" if it has one.`,
-    zh: `无法读取私钥（${messageOf(cause)}）。请把私钥文件的全文填入“privateKey”，如有口令请填入“passphrase”。`,
+    en: `The private key cannot be read (${messageOf(cause)}). Enter the whole text of the key file, and its passphrase if it has one.`,
+    zh: `无法读取私钥（${causeInChinese(cause)}）。请填写私钥文件的全文，如有口令请一并填写。`,
+    remedies: [{ name: "source.privateKey" }, { name: "source.passphrase" }],
   });
 
 export const badHostKey = (): MillraceError =>
@@ -88,21 +100,24 @@ export const patternNamesFolder = (pattern: string): MillraceError =>
 
 export const hostKeyUnknown = (place: string, fingerprint: string): MillraceError =>
   new MillraceError("SOURCE_HOST_KEY_UNKNOWN", {
-    en: `${place} identifies itself as ${fingerprint}. If its owner confirms that, set it as the source's "hostKey".`,
-    zh: `${place} 的主机密钥指纹为 ${fingerprint}。经其管理员确认后，请将它设为该数据源的“hostKey”。`,
+    en: `${place} identifies itself as ${fingerprint}. If its owner confirms that, trust this host key.`,
+    zh: `${place} 的主机密钥指纹为 ${fingerprint}。经其管理员确认后，请信任此主机密钥。`,
+    remedies: [{ name: "source.hostKey", value: fingerprint }],
     details: { fingerprint, trust: { hostKey: fingerprint } },
   });
 
 export const hostKeyChanged = (place: string, fingerprint: string): MillraceError =>
   new MillraceError("SOURCE_HOST_KEY_CHANGED", {
-    en: `${place} identifies itself as ${fingerprint}, which is not the source's "hostKey", so no password was sent. Change "hostKey" only if the server's owner confirms the new key.`,
-    zh: `${place} 的主机密钥指纹为 ${fingerprint}，与该数据源的“hostKey”不符，因此未发送密码。仅在服务器管理员确认新密钥后再修改“hostKey”。`,
+    en: `${place} identifies itself as ${fingerprint}, which is not the source's host key, so no password was sent. Change the host key only if the server's owner confirms the new one.`,
+    zh: `${place} 的主机密钥指纹为 ${fingerprint}，与该数据源的主机密钥不符，因此未发送密码。请仅在服务器管理员确认新密钥后再修改。`,
+    remedies: [{ name: "source.hostKey" }],
   });
 
 export const certificateUntrusted = (place: string, cause: unknown, details?: Record<string, unknown>): MillraceError =>
   new MillraceError("SOURCE_CERTIFICATE_UNTRUSTED", {
-    en: `The certificate of ${place} is not trusted (${messageOf(cause)}), so no password was sent. If its owner confirms it, set it as the source's "certificate".`,
-    zh: `${place} 的证书不受信任（${messageOf(cause)}），因此未发送密码。经其管理员确认后，请将它设为该数据源的“certificate”。`,
+    en: `The certificate of ${place} is not trusted (${messageOf(cause)}), so no password was sent. If its owner confirms it, set it as the source's trusted certificate.`,
+    zh: `${place} 的证书不受信任（${causeInChinese(cause)}），因此未发送密码。经其管理员确认后，请将它设为该数据源的信任证书。`,
+    remedies: [{ name: "source.certificate" }],
     details,
   });
 
@@ -112,7 +127,7 @@ export const REFUSED = "SOURCE_REFUSED";
 export const refused = (path: string, cause: unknown): MillraceError =>
   new MillraceError(REFUSED, {
     en: `Access to ${path} was refused (${messageOf(cause)}). Check that it exists and that the account may use it.`,
-    zh: `访问 ${path} 被拒绝（${messageOf(cause)}）。请确认它存在，且该账号有权使用。`,
+    zh: `访问 ${path} 被拒绝（${causeInChinese(cause)}）。请确认它存在，且该账号有权使用。`,
     cause,
   });
 
@@ -126,7 +141,7 @@ export const CHANGED = "SOURCE_FILE_CHANGED";
 
 export const fileChanged = (file: string): MillraceError =>
   new MillraceError(CHANGED, {
-    en: `${file} changed or went away after the inbox was listed. The next poll looks at it afresh.`,
+    en: `${file} changed or went away after the inbox was listed. The next poll checks it again.`,
     zh: `列出收件箱之后，${file} 发生了变化或已不存在。下次轮询会重新查看。`,
   });
 
@@ -138,7 +153,7 @@ export const cannotFollow = (file: string): MillraceError =>
 
 export const recordUnfinished = (): MillraceError =>
   new MillraceError("RECORD_UNFINISHED", {
-    en: "Its last record is not whole yet. That is taken once its line ends, or the file is rotated.",
+    en: "Its last record is not complete yet. It is imported once its line ends, or the file is rotated.",
     zh: "最后一条记录尚未写完，待该行结束或文件轮转后再导入。",
   });
 

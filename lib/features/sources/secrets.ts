@@ -1,6 +1,6 @@
 import { unescape } from "node:querystring";
 import type { SourceDefinition } from "./definition";
-import { secretNeeded } from "./errors";
+import { type SecretName, secretNeeded } from "./errors";
 
 const MASK = "***";
 const SECRET_FIELDS = ["password", "privateKey", "passphrase"] as const;
@@ -28,7 +28,7 @@ export function unmaskSource(
 ): SourceDefinition {
   const stored = JSON.stringify(source).includes(MASK) ? readStored() : undefined;
   const former = stored && accountOf(stored) === accountOf(source) ? stored : undefined;
-  const keep = (field: string, secret: string | undefined): string => {
+  const keep = (field: SecretName, secret: string | undefined): string => {
     if (!secret) throw secretNeeded(field);
     return secret;
   };

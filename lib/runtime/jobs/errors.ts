@@ -1,4 +1,5 @@
 import { MillraceError } from "@/lib/core/errors";
+import { termInChinese } from "@/lib/core/terms";
 
 export const jobNotFound = (id: number): MillraceError =>
   new MillraceError("JOB_NOT_FOUND", {
@@ -12,7 +13,7 @@ export const cancelled = (): MillraceError =>
 
 export const interrupted = (): MillraceError =>
   new MillraceError("HANDED_BACK", {
-    en: "It is paused, and goes on by itself.",
+    en: "It is paused, and will resume automatically.",
     zh: "已暂停，稍后会自动继续。",
     kind: "unavailable",
   });
@@ -25,7 +26,7 @@ export const keepsCrashing = (times: number): MillraceError =>
 
 export const wrongState = (id: number, state: string, verb: { en: string; zh: string }): MillraceError =>
   new MillraceError("WRONG_STATE", {
-    en: `Number ${id} is ${state}, so it cannot be ${verb.en}.`,
-    zh: `第 ${id} 号任务的状态是 ${state}，无法${verb.zh}。`,
+    en: `Job ${id} is ${state}, so it cannot be ${verb.en}.`,
+    zh: `第 ${id} 号任务的状态是${termInChinese(state)}，无法${verb.zh}。`,
     kind: "conflict",
   });

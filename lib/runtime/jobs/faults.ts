@@ -18,7 +18,7 @@ export function asTransientFault(error: unknown): unknown {
   )
     return error;
   return new MillraceError("STORE_UNAVAILABLE", {
-    en: "The database did not answer. Check that it runs; work that has begun goes on by itself.",
+    en: "The database did not answer. Check that it runs; work that has begun will resume automatically.",
     zh: "数据库没有响应。请确认它正在运行；已开始的任务会自动继续。",
     kind: "unavailable",
     cause: error,

@@ -1,10 +1,11 @@
 import { isMillraceError, messageOf, MillraceError } from "@/lib/core/errors";
+import { causeInChinese } from "@/lib/core/terms";
 import { explainMysqlError } from "../dialects/mysql/errors";
 
 const serverUnavailable = (where: string, cause: unknown): MillraceError =>
   new MillraceError("TABLE_SERVER_UNAVAILABLE", {
     en: `The database at ${where}, which holds the attached tables, is not available (${messageOf(cause)}). Check that it runs and can be reached from here.`,
-    zh: `无法访问挂载表所在的数据库 ${where}（${messageOf(cause)}）。请确认它正在运行，且本机能够连接。`,
+    zh: `无法访问挂载表所在的数据库 ${where}（${causeInChinese(cause)}）。请确认它正在运行，且本机能够连接。`,
     kind: "unavailable",
     cause,
   });
@@ -12,14 +13,14 @@ const serverUnavailable = (where: string, cause: unknown): MillraceError =>
 const serverRefused = (where: string, cause: unknown): MillraceError =>
   new MillraceError("TABLE_SERVER_REFUSED", {
     en: `The database at ${where} refused Millrace: ${messageOf(cause)}. Check the account, its password and its grants.`,
-    zh: `数据库 ${where} 拒绝了 Millrace：${messageOf(cause)}。请检查账号、密码和权限。`,
+    zh: `数据库 ${where} 拒绝了 Millrace：${causeInChinese(cause)}。请检查账号、密码和权限。`,
     cause,
   });
 
 const queryFailed = (where: string, cause: unknown): MillraceError =>
   new MillraceError("TABLE_QUERY_FAILED", {
     en: `The database at ${where} could not run the statement: ${messageOf(cause)}.`,
-    zh: `数据库 ${where} 无法执行该语句：${messageOf(cause)}。`,
+    zh: `数据库 ${where} 无法执行该语句：${causeInChinese(cause)}。`,
     cause,
   });
 
@@ -34,7 +35,7 @@ const tableLocked = (where: string, cause: unknown): MillraceError =>
 const tableChanged = (cause: unknown): MillraceError =>
   new MillraceError("TABLE_CHANGED", {
     en: `An attached table was dropped or altered while it was in use (${messageOf(cause)}). Try again.`,
-    zh: `挂载的表在使用期间被删除或修改（${messageOf(cause)}）。请重试。`,
+    zh: `挂载的表在使用期间被删除或修改（${causeInChinese(cause)}）。请重试。`,
     kind: "conflict",
     cause,
   });

@@ -14,7 +14,7 @@ describeStores("changing the time column", (m) => {
   it("asks first, then orders the rows anew, with or without a time", async () => {
     const d = m.newName();
     const first = await load(d, FILE);
-    await expect(apply({ name: d, time: "paid" })).rejects.toThrow(/All 3 rows are written anew.*--yes/);
+    await expect(apply({ name: d, time: "paid" })).rejects.toThrow(/All 3 rows are rewritten.*Confirm/);
     await apply({ name: d, time: "paid" }, true);
     expect(await column(d, "v")).toEqual(["a", "c", "b"]);
     await apply({ name: d, time: null }, true);
@@ -22,7 +22,7 @@ describeStores("changing the time column", (m) => {
     await load(d, `${HEADER}2025-01-01 10:00:00,2026-04-03,4,d\n`);
     await apply({ name: d, time: "made" }, true);
     expect(await column(d, "v")).toEqual(["c", "b", "a", "d"]);
-    expect((await m.load(d, FILE.replaceAll("\n", "\r\n"))).error.message).toMatch(/--replaces/);
+    expect((await m.load(d, FILE.replaceAll("\n", "\r\n"))).error.remedies[0].name).toBe("replaces");
     await undo(first.id);
     expect([await column(d, "v"), await inView(d)]).toEqual([["d"], "d"]);
   });

@@ -52,7 +52,7 @@ describeStores("a dataset that has rows", (m) => {
       ],
     };
     await expect(apply(definition)).rejects.toThrow(
-      /"note" out deletes its 3 values.*hold 1 .*"soon".*zeros.* 1 .*"007".*--yes/,
+      /"note" out deletes its 3 values.*hold 1 .*"soon".*zeros.* 1 .*"007".*Confirm/,
     );
     expect(await column(d, "v")).toEqual(["007", "1.5", "soon"]);
     await apply(definition, true);
@@ -153,7 +153,7 @@ describeStores("a dataset that has rows", (m) => {
     await load(d, `id,at\nback,${ago(1)}\nforth,${ago(4)}\nedge,${ago(3)}\n`);
     const movedBack = await load(d, `id,at\nback,${ago(5)}\n`);
     const movedForth = await load(d, `id,at\nforth,${ago(0)}\nolder,${ago(6)}\n`);
-    await expect(apply({ name: d, retainMonths: 3 })).rejects.toThrow(/deletes the 3 rows of .* to .*--yes/);
+    await expect(apply({ name: d, retainMonths: 3 })).rejects.toThrow(/deletes the 3 rows of .* to .*Confirm/);
     expect(await total(d)).toBe(5);
     interruptWrites([3]);
     await apply({ name: d, retainMonths: 3 }, true);

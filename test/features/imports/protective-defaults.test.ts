@@ -61,7 +61,10 @@ describeStores("files that came before", (m) => {
     const { error } = await m.load(d, after);
     expect(error).toMatchObject({
       code: "REPEATS_EARLIER_IMPORT",
-      message: expect.stringContaining(`--replaces ${first.id}`),
+      remedies: [
+        { name: "replaces", value: first.id },
+        { name: "force", value: true },
+      ],
     });
     expect(await rowsIn(d)).toBe(first.counts.read);
   });

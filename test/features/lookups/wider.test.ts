@@ -21,10 +21,10 @@ describe("a lookup's settings", () => {
     [["a", "b"], { ...redis, hash: "h" }, /\{value1\}, \{value2\}/],
     [["a", "b"], { ...service, body: { a: "{value1}" } }, /\{value1\}, \{value2\}/],
     [["a", "b"], { type: "http", url: "http://{value1}/{value2}" }, /cannot choose the host/],
-    ["a", { ...redis, key: "mac" }, /put \{value\}/],
-    ["a", redis, /either hash or key/],
+    ["a", { ...redis, key: "mac" }, /Put \{value\}/],
+    ["a", redis, /either a hash or a key/],
     ["a", { ...service, body: '{"id": {value}}' }, /in quotes/],
-    ["a", { ...service, method: "GET", body: "a={value}" }, /only a POST/],
+    ["a", { ...service, method: "GET", body: "a={value}" }, /Only a POST/],
   ])("are refused for %j in %j", (match, from, message) => expect(() => lookupOf(match, from)).toThrow(message));
 
   it.each([

@@ -10,8 +10,9 @@ import { generateLogs } from "./logs";
 
 const nameTaken = (name: string): MillraceError =>
   new MillraceError("DEMO_DATASET_EXISTS", {
-    en: `The dataset ${name} exists already, and made-up rows go only into a new one. Drop it, or name another with "millrace demo --into NAME".`,
-    zh: `数据集 ${name} 已存在，而示例数据只能导入新的数据集。请先删除它，或用 "millrace demo --into 名称" 指定其他名称。`,
+    en: `The dataset ${name} already exists, and sample rows go only into a new one. Drop it, or choose another name.`,
+    zh: `数据集 ${name} 已存在，而示例数据只能导入新的数据集。请先删除它，或另选名称。`,
+    remedies: [{ name: "into" }],
     kind: "conflict",
   });
 

@@ -1,5 +1,6 @@
 import { MillraceError, type Wording } from "@/lib/core/errors";
 import { formatCount } from "@/lib/core/format-count";
+import { termInChinese } from "@/lib/core/terms";
 import { conflict } from "../errors";
 import type { Unconfirmed } from "../jobs";
 
@@ -34,19 +35,21 @@ export const timeTypeFixed = (name: string): MillraceError =>
 export const keyWouldChange = (name: string, type: string, example: string): MillraceError =>
   refused({
     en: `"${name}" is part of the key, and as ${type} its value ${shown(example)} would be another key. Export the rows and import them into a new dataset.`,
-    zh: `“${name}”是唯一键的一部分，改为 ${type} 后其值 ${shown(example)} 将变成另一个键。请导出数据后导入到新的数据集。`,
+    zh: `“${name}”是唯一键的一部分，改为${termInChinese(type)}后其值 ${shown(example)} 将变成另一个键。请导出数据后导入到新的数据集。`,
   });
 
 export const dateOrderUnclear = (name: string, examples: string[]): MillraceError =>
   new MillraceError("DATE_ORDER_NEEDED", {
-    en: `"${name}" holds ${examples.map(shown).join(" and ")}, and its values do not settle whether the day or the month comes first. Give the column a time format such as dd/MM/yyyy, or set the dataset's date order.`,
+    en: `"${name}" holds ${examples.map(shown).join(" and ")}, and its values do not show whether the day or the month comes first. Give the column a time format such as dd/MM/yyyy, or set the dataset's date order.`,
     zh: `“${name}”列含有 ${examples.map(shown).join(" 和 ")}，无法从各值判断日在前还是月在前。请为该列设置时间格式（如 dd/MM/yyyy），或设置数据集的日期顺序。`,
+    remedies: [{ name: "dataset.columns.format" }],
   });
 
 export const retentionNeedsTime = (): MillraceError =>
   new MillraceError("RETENTION_NEEDS_TIME", {
-    en: 'Retention drops whole months, and this dataset has no time column. Set "retainMonths" to null.',
-    zh: '保留策略按整月删除数据，而该数据集没有时间列。请将 "retainMonths" 设为 null。',
+    en: "Retention drops whole months, and this dataset has no time column. Turn off retention.",
+    zh: "保留策略按整月删除数据，而该数据集没有时间列。请关闭数据保留。",
+    remedies: [{ name: "dataset.retainMonths", value: null }],
   });
 
 export const columnLost = (name: string, values: number): Wording => ({
@@ -56,17 +59,17 @@ export const columnLost = (name: string, values: number): Wording => ({
 
 export const valuesLost = (name: string, type: string, rows: number, example: string): Wording => ({
   en: `As ${type}, "${name}" cannot hold ${formatCount(rows)} of its values, such as ${shown(example)}; they become empty.`,
-  zh: `改为 ${type} 后，“${name}”有 ${formatCount(rows)} 个值无法保存（例如 ${shown(example)}），将被清空。`,
+  zh: `改为${termInChinese(type)}后，“${name}”有 ${formatCount(rows)} 个值无法保存（例如 ${shown(example)}），将被清空。`,
 });
 
 export const valuesChange = (name: string, type: string, rows: number, example: string): Wording => ({
   en: `As ${type}, "${name}" loses leading zeros or digits in ${formatCount(rows)} of its values, such as ${shown(example)}.`,
-  zh: `改为 ${type} 后，“${name}”有 ${formatCount(rows)} 个值会丢失前导零或部分数位（例如 ${shown(example)}）。`,
+  zh: `改为${termInChinese(type)}后，“${name}”有 ${formatCount(rows)} 个值会丢失前导零或部分数位（例如 ${shown(example)}）。`,
 });
 
 export const replacedValuesLost = (name: string, type: string, example: string): Wording => ({
   en: `Replaced rows, which an undo would bring back, have values of "${name}" that ${type} cannot keep, such as ${shown(example)}.`,
-  zh: `撤销导入时可恢复的被替换行中，“${name}”有改为 ${type} 后无法原样保留的值（例如 ${shown(example)}）。`,
+  zh: `撤销导入时可恢复的被替换行中，“${name}”有改为${termInChinese(type)}后无法原样保留的值（例如 ${shown(example)}）。`,
 });
 
 export function monthsLost(shards: Array<{ month: string; rows: number }>): Wording {
@@ -80,8 +83,9 @@ export function monthsLost(shards: Array<{ month: string; rows: number }>): Word
 
 export const lossNeedsYes = ({ effects }: Unconfirmed): MillraceError =>
   new MillraceError("CONFIRMATION_NEEDED", {
-    en: `${effects.map(({ en }) => en).join(" ")} Nothing has been changed. Add --yes to go ahead.`,
-    zh: `${effects.map(({ zh }) => zh).join("")}尚未做任何更改。确认请加上 --yes。`,
+    en: `${effects.map(({ en }) => en).join(" ")} Nothing has been changed. Confirm to continue.`,
+    zh: `${effects.map(({ zh }) => zh).join("")}尚未做任何更改。请确认是否继续。`,
+    remedies: [{ name: "yes", value: true }],
     kind: "usage",
     details: { effects },
   });
@@ -110,11 +114,11 @@ export function timeLacking(name: string, rows: number, example?: string): Millr
 export const rowsRewritten = (time: string | null, rows: number): Wording =>
   time === null
     ? {
-        en: `All ${formatCount(rows)} rows are written anew, in the order of their imports. The dataset then has no chart and no range of time.`,
+        en: `All ${formatCount(rows)} rows are rewritten, in the order of their imports. The dataset then has no chart and no range of time.`,
         zh: `全部 ${formatCount(rows)} 行将按导入顺序重新写入，此后数据集不再有时间图表和时间范围。`,
       }
     : {
-        en: `All ${formatCount(rows)} rows are written anew, in the order of "${time}". Later records without that time are rejected.`,
+        en: `All ${formatCount(rows)} rows are rewritten, in the order of "${time}". Later records without that time are rejected.`,
         zh: `全部 ${formatCount(rows)} 行将按“${time}”的顺序重新写入，此后缺少该时间的记录会被拒收。`,
       };
 

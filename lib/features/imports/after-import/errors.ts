@@ -14,39 +14,42 @@ function remedyFor(error: unknown): Wording {
 export function sqlFailed(importId: number, dataset: string, error: unknown): MillraceError {
   const [reason, remedy] = [explainSqlError(error), remedyFor(error)];
   return new MillraceError(AFTER_IMPORT_FAILED, {
-    en: `Import ${importId} is in ${dataset}, but its afterImport SQL failed (${reason.en}), and that of later imports waits. ${remedy.en}, then run it again from the monitor or with "millrace after-import retry ${dataset}".`,
-    zh: `导入 ${importId} 已进入 ${dataset}，但其 afterImport SQL 执行失败（${reason.zh}），之后导入的 SQL 都在等待。${remedy.zh}，在概览页重新执行，或运行“millrace after-import retry ${dataset}”。`,
+    en: `Import ${importId} is in ${dataset}, but its after-import SQL failed (${reason.en}), so that of later imports is waiting. ${remedy.en}, then retry the SQL.`,
+    zh: `导入 ${importId} 已进入 ${dataset}，但其导入后 SQL 执行失败（${reason.zh}），之后导入的 SQL 都在等待。${remedy.zh}重试该 SQL。`,
+    remedies: [{ name: "retryAfterImport", value: dataset }],
     details: error instanceof PartlyKept ? { partlyKept: true } : undefined,
   });
 }
 
 export const lookupsFailed = (importId: number, dataset: string, reason: Wording): MillraceError =>
   new MillraceError(AFTER_IMPORT_FAILED, {
-    en: `Import ${importId} is in ${dataset}, but its afterImport SQL waits for lookups that did not finish (${reason.en}). Fix the cause, then run it again from the monitor or with "millrace after-import retry ${dataset}".`,
-    zh: `导入 ${importId} 已进入 ${dataset}，但其 afterImport SQL 所等待的查找未能完成（${reason.zh}）。请排除原因后，在概览页重新执行，或运行“millrace after-import retry ${dataset}”。`,
+    en: `Import ${importId} is in ${dataset}, but its after-import SQL is waiting for lookups that did not finish (${reason.en}). Fix the cause, then retry the SQL.`,
+    zh: `导入 ${importId} 已进入 ${dataset}，但其导入后 SQL 所等待的查找未能完成（${reason.zh}）。请排除原因后重试该 SQL。`,
+    remedies: [{ name: "retryAfterImport", value: dataset }],
     details: { lookups: true },
   });
 
 export function deliveryFailed(dataset: string, error: unknown): MillraceError {
   const reason = explainSqlError(error);
   return new MillraceError(DELIVERY_FAILED, {
-    en: `The afterImport SQL of ${dataset} failed (${reason.en}), so the import was undone. Fix the file or the SQL, and import the file again.`,
-    zh: `${dataset} 的 afterImport SQL 执行失败（${reason.zh}），本次导入已撤销。请修正文件或 SQL 后重新导入。`,
+    en: `The after-import SQL of ${dataset} failed (${reason.en}), so the import was undone. Fix the file or the SQL, and import the file again.`,
+    zh: `${dataset} 的导入后 SQL 执行失败（${reason.zh}），本次导入已撤销。请修正文件或 SQL 后重新导入。`,
   });
 }
 
 export function afterUndoFailed(importId: number, error: unknown): MillraceError {
   const [reason, remedy] = [explainSqlError(error), remedyFor(error)];
   return new MillraceError("AFTER_UNDO_FAILED", {
-    en: `The afterUndo SQL failed for import ${importId} (${reason.en}), so that import stays. ${remedy.en}, then try again.`,
-    zh: `导入 ${importId} 的 afterUndo SQL 执行失败（${reason.zh}），因此该导入保持不变。${remedy.zh}重试。`,
+    en: `The after-undo SQL failed for import ${importId} (${reason.en}), so that import stays. ${remedy.en}, then try again.`,
+    zh: `导入 ${importId} 的撤销后 SQL 执行失败（${reason.zh}），因此该导入保持不变。${remedy.zh}重试。`,
   });
 }
 
 export const replacesDelivered = (importId: number, dataset: string): MillraceError =>
   new MillraceError("REPLACES_DELIVERED", {
-    en: `Import ${importId} has been delivered to your own tables, where its replacement could double its rows. Give ${dataset} afterUndo SQL that removes them, or remove them yourself and add --force.`,
-    zh: `导入 ${importId} 已交付到你自己的表，替换它可能导致这些表中的数据重复。请为 ${dataset} 设置用于删除这些数据的 afterUndo SQL，或自行删除后加上 --force。`,
+    en: `Import ${importId} has been delivered to your own tables, where its replacement could double its rows. Give ${dataset} after-undo SQL that removes them, or remove them yourself and import anyway.`,
+    zh: `导入 ${importId} 已交付到你自己的表，替换它可能导致这些表中的数据重复。请为 ${dataset} 设置用于删除这些数据的撤销后 SQL，或自行删除后仍然导入。`,
+    remedies: [{ name: "dataset.afterUndo" }, { name: "force", value: true }],
   });
 
 export const importUndone = (importId: number): MillraceError =>

@@ -4,7 +4,7 @@ import type { UnsafeTable } from "../../dialects/mysql/after-import/rollback";
 /** `object` is as a `GRANT` names it, and `account` as the server does. */
 export const grantMissing = (privilege: string, object: string, account: string): MillraceError =>
   new MillraceError("TABLE_GRANT_MISSING", {
-    en: `The database account lacks ${privilege} on ${object}, which this import needs. Have an administrator run: GRANT ${privilege} ON ${object} TO ${account}`,
+    en: `The database account does not have ${privilege} on ${object}, which this import needs. Have an administrator run: GRANT ${privilege} ON ${object} TO ${account}`,
     zh: `数据库账号缺少此次导入所需的 ${object} 上的 ${privilege} 权限。请让管理员执行：GRANT ${privilege} ON ${object} TO ${account}`,
     details: { privilege, object },
   });

@@ -1,10 +1,11 @@
 import { messageOf, MillraceError } from "@/lib/core/errors";
+import { causeInChinese } from "@/lib/core/terms";
 import { diskFull, storeBusy, storeUnavailable } from "../../errors";
 
 const storeRefused = (where: string, cause: unknown): MillraceError =>
   new MillraceError("STORE_REFUSED", {
     en: `The database at ${where} refused Millrace: ${messageOf(cause)}. Check DATABASE_URL and the account's grants.`,
-    zh: `位于 ${where} 的数据库拒绝了 Millrace：${messageOf(cause)}。请检查 DATABASE_URL 和该账号的权限。`,
+    zh: `位于 ${where} 的数据库拒绝了 Millrace：${causeInChinese(cause)}。请检查 DATABASE_URL 和该账号的权限。`,
     cause,
   });
 

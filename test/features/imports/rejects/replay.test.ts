@@ -130,7 +130,7 @@ describeStores("rejects", (m) => {
     await apply({ name: d, columns: [{ name: "n", type: "integer" }], read: { maxRejects: "100%" } });
     const good = original.startsWith("{") ? '{"id":"C","shop":1.5,"n":1}\n' : "C,south,1\nD,south,2\n";
     const { id } = await load(d, original + good);
-    await expect(sendBack({ dataset: d, import: id }, unrelated)).rejects.toThrow(/cannot be told/);
+    await expect(sendBack({ dataset: d, import: id }, unrelated)).rejects.toThrow(/cannot be matched/);
     expect(await open(id)).toHaveLength(1);
     await sendBack({ dataset: d, import: id }, mended);
     expect(await open(id)).toEqual([]);
