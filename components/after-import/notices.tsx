@@ -7,7 +7,7 @@ import { useHasRole } from "@/components/shell/caller";
 import { Button } from "@/components/ui/button";
 import { Callout, NoticeText } from "@/components/ui/notice";
 import { useToast } from "@/components/ui/toast";
-import type { FailedRun } from "@/lib/features/imports/after-import/routes";
+import type { FailedRun } from "@/lib/features/imports/after-import/status";
 
 function FailureNotice({ dataset, importId, waiting, error }: FailedRun): ReactNode {
   const t = useTranslations("afterImport");

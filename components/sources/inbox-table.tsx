@@ -19,6 +19,7 @@ const tones = {
   badName: "danger",
   unmatched: "neutral",
   noMarker: "warn",
+  loneMarker: "warn",
   settling: "warn",
   ready: "accent",
   taken: "accent",

@@ -88,6 +88,7 @@ describeStores("the OpenAPI description", (m) => {
     await call("DELETE /webhooks/:webhook", { webhook: "chat" });
     await call("DELETE /sources/:source", { source: "inbox" });
     expect(await m.api("DELETE /datasets/:dataset/views/:id", { dataset, id: view.id })).toEqual({});
+    await call("DELETE /people/:email", { email: "someone@example.com" });
     await call("DELETE /tokens/:id", { id: token.id });
 
     expect((await call("GET /datasets/:dataset/rejects/values", { dataset })).values).toHaveLength(1);

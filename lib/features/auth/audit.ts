@@ -61,15 +61,15 @@ export const listAudit = defineUseCase({
   summary: "Read the audit log, newest first",
   role: "admin",
   input: z.object({
-    /** Part of who did it, or of what it was done to. */
-    search: z.string().trim().max(200).optional(),
+    search: z.string().trim().max(200).optional().describe("Part of who, what or the details, in any letter case"),
     action: z.string().optional(),
     ...pagingFields,
   }),
   output: z.object({ total: z.int(), actions: z.array(z.string()), entries: z.array(auditEntrySchema) }),
   async run({ search, action, page, size }, { services }) {
     const { auditEntry } = services.catalog;
-    const where = { action, ...(search && { OR: [{ who: { contains: search } }, { subject: { contains: search } }] }) };
+    const holds = { contains: search };
+    const where = { action, ...(search && { OR: [{ who: holds }, { subject: holds }, { details: holds }] }) };
     const [total, actions, rows] = await Promise.all([
       auditEntry.count({ where }),
       auditEntry.groupBy({ by: ["action"], orderBy: { action: "asc" } }),

@@ -1,28 +1,13 @@
 import { z } from "zod";
+import { MillraceError } from "@/lib/core/errors";
 import { type Caller, type Role, roles } from "@/lib/core/roles";
-import { inBothLanguages } from "@/lib/core/validation";
 import type { Catalog } from "@/lib/runtime/catalog/catalog";
 import { defineUseCase } from "@/lib/runtime/use-case";
 import type { User } from "@/prisma/generated/sqlite/client";
 import { takeOverDescendants } from "./descendants";
 import { accountDisabled, emailTaken, lastAdmin, personNotFound } from "./errors";
+import { emailSchema, invitationSchema } from "./inputs";
 import { activeAdmins, issuedLinkSchema, issueLink, openLink, openLinkSchema } from "./links";
-
-export const emailSchema = z
-  .string()
-  .normalize("NFKC")
-  .trim()
-  .toLowerCase()
-  .max(190)
-  .regex(
-    z.regexes.email,
-    inBothLanguages({
-      en: "not an email address, such as li@example.com",
-      zh: "不是邮箱地址，正确的写法如 li@example.com",
-    }),
-  );
-
-export const nameSchema = z.string().trim().min(1).max(100);
 
 const personSchema = z
   .object({
@@ -72,7 +57,7 @@ export const listPeople = defineUseCase({
 export const invitePerson = defineUseCase({
   summary: "Create an account, and the link with which its owner chooses a password",
   role: "admin",
-  input: z.object({ email: emailSchema, role: z.enum(roles) }),
+  input: invitationSchema,
   output: issuedLinkSchema,
   audit: ({ email, role }) => ({ action: "person.invite", subject: email, details: { role } }),
   async run({ email, role }, { services: { catalog }, caller }) {
@@ -80,6 +65,31 @@ export const invitePerson = defineUseCase({
     const name = email.slice(0, email.indexOf("@")).slice(0, 100);
     const user = await catalog.user.create({ data: { id: crypto.randomUUID(), email, name, role } });
     return issueLink(catalog, { kind: "invitation", userId: user.id, createdBy: caller.id });
+  },
+});
+
+const alreadyJoined = (email: string): MillraceError =>
+  new MillraceError("ALREADY_JOINED", {
+    en: `${email} has already accepted the invitation. To keep them out, disable the account.`,
+    zh: `${email} 已接受邀请。如需禁止其登录，请停用该账号。`,
+    kind: "conflict",
+  });
+
+export const withdrawInvitation = defineUseCase({
+  summary: "Withdraw an invitation that has not been accepted, and delete its account",
+  role: "admin",
+  input: z.object({ email: emailSchema }),
+  output: z.object({ withdrawn: z.string() }),
+  audit: ({ email }) => ({ action: "person.withdraw", subject: email }),
+  async run({ email }, { services: { catalog } }) {
+    const { id } = await findUser(catalog, email);
+    await catalog.$transaction(async (tx) => {
+      // Joining spends the link first too, so one of the two waits for the other.
+      await tx.link.deleteMany({ where: { userId: id } });
+      const { count } = await tx.user.deleteMany({ where: { id, accounts: { none: {} } } });
+      if (count === 0) throw alreadyJoined(email);
+    });
+    return { withdrawn: email };
   },
 });
 

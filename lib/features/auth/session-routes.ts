@@ -1,12 +1,11 @@
-import { z } from "zod";
 import { unauthenticated } from "@/lib/core/request-errors";
 import { parseInput } from "@/lib/core/validation";
 import { recordAudit } from "./audit";
 import { accountDisabled } from "./errors";
 import { type AuthServices, sessionsOf } from "./identify";
+import { joinSchema, passwordChangeSchema, signInSchema } from "./inputs";
 import { openLink, redeemLink } from "./links";
-import { passwordLength } from "./password";
-import { callerOfUser, emailSchema, nameSchema } from "./people";
+import { callerOfUser } from "./people";
 import { SignInLimiter } from "./sign-in-limiter";
 
 interface SessionRequest {
@@ -17,15 +16,6 @@ interface SessionRequest {
 
 /** Gives the `Set-Cookie` lines for the reply. */
 type SessionRoute = (request: SessionRequest) => Promise<string[]>;
-
-const anyPassword = z.string().max(1000);
-const newPassword = z.string().min(passwordLength.min).max(passwordLength.max);
-
-const bodies = {
-  signIn: z.object({ email: emailSchema, password: anyPassword }),
-  join: z.object({ secret: z.string(), name: nameSchema, email: emailSchema, password: newPassword }),
-  password: z.object({ currentPassword: anyPassword, password: newPassword }),
-};
 
 /** What a browser can do to its own session, by its path below /api/auth. The API's use cases see no cookies. */
 export function createSessionRoutes(services: AuthServices): Record<string, SessionRoute> {
@@ -56,12 +46,12 @@ export function createSessionRoutes(services: AuthServices): Record<string, Sess
 
   return {
     async "sign-in"({ body, address }) {
-      const { email, password } = parseInput(bodies.signIn, body);
+      const { email, password } = parseInput(signInSchema, body);
       return signIn(email, password, address);
     },
     "sign-out": async ({ headers }) => (await sessionsOf(services)).signOut(headers),
     async join({ body, address }) {
-      const { password, ...given } = parseInput(bodies.join, body);
+      const { password, ...given } = parseInput(joinSchema, body);
       // Hashing is slow on purpose, so only the holder of a real link gets that far.
       const { kind } = await openLink(catalog, given.secret);
       const passwordHash = await (await sessionsOf(services)).hashPassword(password);
@@ -75,7 +65,7 @@ export function createSessionRoutes(services: AuthServices): Record<string, Sess
       const sessions = await sessionsOf(services);
       const caller = await sessions.identify(headers);
       if (!caller) throw unauthenticated();
-      const { currentPassword, password } = parseInput(bodies.password, body);
+      const { currentPassword, password } = parseInput(passwordChangeSchema, body);
       const cookies = await attempts.limited(caller.email, address, () =>
         sessions.changePassword(headers, currentPassword, password),
       );

@@ -5,7 +5,7 @@ import { LRUCache } from "lru-cache";
 import { catalogProvider } from "@/lib/runtime/catalog/catalog";
 import type { Services } from "@/lib/runtime/services";
 import { wrongCredentials, wrongPassword } from "./errors";
-import { passwordLength } from "./password";
+import { passwordLength } from "./inputs";
 import { callerOfUser, type SignedIn } from "./people";
 
 const SESSION_SECONDS = 14 * 86_400;

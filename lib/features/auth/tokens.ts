@@ -1,14 +1,13 @@
 import { z } from "zod";
 import { idSchema } from "@/lib/core/fields";
 import { type Caller, type Role, roles } from "@/lib/core/roles";
-import { inBothLanguages } from "@/lib/core/validation";
 import { DAY_MS } from "@/lib/core/values/calendar";
 import type { Services } from "@/lib/runtime/services";
 import { defineUseCase } from "@/lib/runtime/use-case";
 import type { Token } from "@/prisma/generated/sqlite/client";
 import { reassign, tokenCallerId } from "./descendants";
 import { tokenNotFound } from "./errors";
-import { nameSchema } from "./people";
+import { newTokenSchema } from "./inputs";
 import { hashSecret, newSecret } from "./secret";
 
 /** The time of last use is stored no more often than this, so that most requests write nothing. */
@@ -63,18 +62,7 @@ export async function callerOfToken(
 export const createToken = defineUseCase({
   summary: "Create a token; only this reply holds its secret",
   role: "admin",
-  input: z.object({
-    role: z.enum(roles),
-    name: nameSchema.optional(),
-    days: z
-      .union([z.int().min(1).max(3650), z.literal("never")], {
-        error: inBothLanguages({
-          en: 'use a number of days from 1 to 3650, or "never"',
-          zh: '请填写 1 到 3650 之间的天数，或 "never"',
-        }),
-      })
-      .default(90),
-  }),
+  input: newTokenSchema,
   output: tokenSchema.extend({ token: z.string() }),
   audit: (_, { id, name, role, expiresAt }) => ({
     action: "token.create",

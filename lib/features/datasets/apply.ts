@@ -8,7 +8,7 @@ import { rejectNeedsTable, staysAttached } from "./attach/errors";
 import { assertAttachable, settleAttached } from "./attach/settle";
 import type { AttachedServices } from "./attached-source";
 import { newlyExpired } from "./changes/change-dataset";
-import { type ChangePlan, planChanges, withRenames } from "./changes/plan-changes";
+import { assertFormerNames, type ChangePlan, planChanges, withRenames } from "./changes/plan-changes";
 import { withTypeEdits } from "./changes/type-edits";
 import { checkDefinition } from "./check";
 import {
@@ -35,6 +35,7 @@ async function planDefinition(
   // This is read before the layout, so that an import which ends in between shows in one of the two.
   const isImporting = (await catalog.job.count({ where: { ...unfinishedImports, dataset: known.name } })) > 0;
   const layout = await bindingLayout(store, known);
+  if (layout) assertFormerNames(given, layout, known.definition);
   const {
     definition: planned,
     changes,

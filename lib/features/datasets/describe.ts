@@ -6,7 +6,7 @@ import { tableSettingsSchema } from "@/lib/core/dataset/table";
 import { readSnapshot } from "@/lib/store";
 import { type AttachedServices, attachedTables } from "./attached-source";
 import { currentLayout } from "./current-layout";
-import type { Dataset } from "./datasets";
+import { type Dataset, versionOf } from "./datasets";
 import { fixedSettingsOf } from "./fixed-settings";
 
 function describeColumns(declared: ColumnDefinition[], layout: Layout): ColumnDefinition[] {
@@ -25,18 +25,31 @@ function describeColumns(declared: ColumnDefinition[], layout: Layout): ColumnDe
   return [...stored, ...declared.filter(({ name }) => !layout.columns.some((column) => column.name === name))];
 }
 
-/** The definition with what the files have settled filled in, and its secrets masked. Applying it changes nothing. */
-export async function describeDataset(services: AttachedServices, dataset: Dataset): Promise<Definition> {
+function describe(dataset: Dataset, layout: Layout | null): Definition {
   const definition = maskDefinition(dataset.definition);
-  const layout = await currentLayout(services, dataset);
   if (!layout) return definition;
   // An attached definition has its time and zone written in when it is saved.
   const settled = definition.table ? {} : fixedSettingsOf(layout);
   return { ...definition, ...settled, columns: describeColumns(definition.columns, layout) };
 }
 
-export const versionedDefinitionSchema = z.object({ definition: definitionSchema, version: z.string() });
+/** The definition with what the files have settled filled in, and its secrets masked. Applying it changes nothing. */
+export async function describeDataset(services: AttachedServices, dataset: Dataset): Promise<Definition> {
+  return describe(dataset, await currentLayout(services, dataset));
+}
+
+export const versionedDefinitionSchema = z.object({
+  definition: definitionSchema,
+  version: z.string(),
+  storedColumns: z.array(z.string()).describe("The columns that the rows have. Any other is only declared"),
+});
 export type VersionedDefinition = z.output<typeof versionedDefinitionSchema>;
+
+export async function describeVersion(services: AttachedServices, dataset: Dataset): Promise<VersionedDefinition> {
+  const layout = await currentLayout(services, dataset);
+  const storedColumns = layout?.columns.map(({ name }) => name) ?? [];
+  return { definition: describe(dataset, layout), version: versionOf(dataset), storedColumns };
+}
 
 export const datasetSummarySchema = z.object({
   name: z.string(),

@@ -5,6 +5,7 @@ import { fromFailure } from "@/lib/core/errors";
 import { wordingSchema } from "@/lib/core/failure";
 import { recordAudit } from "@/lib/features/auth/audit";
 import type { Catalog } from "@/lib/runtime/catalog/catalog";
+import { editSchema } from "@/lib/runtime/catalog/edits";
 import { datasetLane } from "@/lib/runtime/jobs/job";
 import { jobViewSchema } from "@/lib/runtime/jobs/job-view";
 import { waitForJob } from "@/lib/runtime/jobs/queue";
@@ -13,9 +14,15 @@ import { applyDefinition } from "./apply";
 import { detachNeedsYes } from "./attach/errors";
 import type { AttachedServices } from "./attached-source";
 import { lossNeedsYes } from "./changes/errors";
-import { type Dataset, getDataset, listDatasets, versionOf } from "./datasets";
+import { type Dataset, getDataset, listDatasets } from "./datasets";
 import { dependantsOfDataset } from "./dependants";
-import { datasetSummarySchema, describeDataset, summariseDataset, versionedDefinitionSchema } from "./describe";
+import {
+  datasetSummarySchema,
+  describeDataset,
+  describeVersion,
+  summariseDataset,
+  versionedDefinitionSchema,
+} from "./describe";
 import { datasetExists, datasetNotFound, dropNeedsYes } from "./errors";
 import { changeJob, dropJob } from "./jobs";
 import { abandonedDatasets, findShownDataset } from "./provisional";
@@ -57,10 +64,8 @@ export const datasetRoutes = {
     role: "viewer",
     input: byName,
     output: versionedDefinitionSchema,
-    async run({ dataset: name }, { services }) {
-      const dataset = await getShownDataset(services.catalog, name);
-      return { definition: await describeDataset(services, dataset), version: versionOf(dataset) };
-    },
+    run: async ({ dataset }, { services }) =>
+      describeVersion(services, await getShownDataset(services.catalog, dataset)),
   }),
   "POST /datasets": defineUseCase({
     summary: "Create a dataset, or change its definition",
@@ -68,8 +73,7 @@ export const datasetRoutes = {
     input: z.object({
       definition: givenDefinitionSchema,
       yes: z.boolean().default(false).describe("Go ahead although stored data is lost"),
-      version: z.string().optional().describe("Refuse unless this is still the stored definition's version"),
-      onlyIfNew: z.boolean().default(false).describe("Refuse to change a dataset that exists"),
+      ...editSchema.shape,
       wait: z
         .boolean()
         .default(true)

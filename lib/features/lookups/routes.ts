@@ -32,14 +32,22 @@ export const lookupRoutes = {
     summary: "Show the pass that is at work, or else the last one",
     role: "viewer",
     input: byName,
-    output: z.object({ job: enrichJob.viewSchema.nullable() }),
-    async run({ dataset }, { services }) {
-      const { job } = services.catalog;
-      const where = { dataset: (await getDataset(services.catalog, dataset)).name, kind: enrichJob.kind };
+    output: z.object({
+      job: enrichJob.viewSchema.nullable(),
+      outdated: z.boolean().describe("The definition was saved after that pass had ended"),
+    }),
+    async run({ dataset: name }, { services: { catalog } }) {
+      const { id } = await getDataset(catalog, name);
+      const { createdAt, changedAt } = await catalog.dataset.findUniqueOrThrow({ where: { id } });
+      // Jobs outlive a dropped dataset of the same name.
+      const where = { dataset: name, kind: enrichJob.kind, createdAt: { gte: createdAt } };
       const found =
-        (await job.findFirst({ where: { ...where, state: { in: unfinishedStates } }, orderBy: { id: "asc" } })) ??
-        (await job.findFirst({ where, orderBy: { id: "desc" } }));
-      return { job: found && enrichJob.view(found) };
+        (await catalog.job.findFirst({
+          where: { ...where, state: { in: unfinishedStates } },
+          orderBy: { id: "asc" },
+        })) ?? (await catalog.job.findFirst({ where, orderBy: { id: "desc" } }));
+      const outdated = Boolean(found?.finishedAt && changedAt && changedAt > found.finishedAt);
+      return { job: found && enrichJob.view(found), outdated };
     },
   }),
   "DELETE /datasets/:dataset/enrich": defineUseCase({

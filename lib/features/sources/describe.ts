@@ -3,13 +3,15 @@ import { type Failure, toFailure } from "@/lib/core/errors";
 import { failureSchema } from "@/lib/core/failure";
 import { fromJson } from "@/lib/core/json";
 import { findShownDataset } from "@/lib/features/datasets/provisional";
+import { AFTER_IMPORT_FAILED } from "@/lib/features/imports/after-import/settled";
+import { findFailedRuns } from "@/lib/features/imports/after-import/status";
 import { importJob } from "@/lib/features/imports/jobs";
 import type { Catalog } from "@/lib/runtime/catalog/catalog";
 import { datasetLane, type Job, unfinishedStates } from "@/lib/runtime/jobs/job";
 import type { SourceFile } from "@/prisma/generated/sqlite/client";
 import { DATASET_GONE, datasetGone, leavesFileInInbox } from "./errors";
 import { pollJob } from "./request-poll";
-import { countWaitingFiles, definitionOf, importIdsOf, isLate, type Source, sourceLane } from "./sources";
+import { countWaitingFiles, definitionOf, importIdsOf, isLate, type Source, sourceLane, versionOf } from "./sources";
 import type { FileState } from "./states";
 import { type FailedFile, type InboxFileView, pollCountsSchema, type PollView, type SourceView } from "./views";
 
@@ -30,11 +32,17 @@ function nextPollOf(source: Source): Date | undefined {
   return source.lookAgainAt && scheduled && source.lookAgainAt < scheduled ? source.lookAgainAt : scheduled;
 }
 
+/** The failed delivery that holds the dataset's imports up now. The one that a poll noted may be fixed by now. */
+async function deliveryFailure(catalog: Catalog, dataset: string): Promise<Failure | null> {
+  return (await findFailedRuns(catalog)).find((run) => run.dataset === dataset)?.error ?? null;
+}
+
 /** A missing dataset is looked up now, so that the error comes and goes without waiting for the next poll. */
 async function errorOf(catalog: Catalog, source: Source): Promise<Failure | null> {
   const { dataset } = definitionOf(source);
   if (!(await findShownDataset(catalog, dataset))) return toFailure(datasetGone(dataset));
   const stored = fromJson(failureSchema, source.error);
+  if (stored?.code === AFTER_IMPORT_FAILED) return deliveryFailure(catalog, dataset);
   return stored && stored.code !== DATASET_GONE ? stored : null;
 }
 
@@ -56,6 +64,7 @@ export async function describeSource(catalog: Catalog, source: Source): Promise<
   return {
     ...definitionOf(source),
     status: {
+      version: versionOf(source),
       health: healthOf(source, error),
       paused: source.paused,
       polling: poll !== null,
@@ -90,19 +99,22 @@ export async function describeFiles(catalog: Catalog, source: Source, rows: Sour
   const ahead = await catalog.job.findFirst({ where: { ...unfinished, kind: importJob.kind }, orderBy: { id: "asc" } });
   // A job that waits out a fault holds up all the others of its dataset.
   const held = await catalog.job.findFirst({ where: { ...unfinished, error: { not: null } } });
+  const undelivered = await deliveryFailure(catalog, dataset);
   return rows.map((row) => {
     const { name, size, modifiedMs, sinceMs, state, problem } = row;
     const own = importIdsOf(row) ?? [];
     const queued = state === "ready" || (state === "taken" && own.length > 0);
+    const noted = fromJson(failureSchema, problem ?? (queued && held ? held.error : null)) ?? null;
+    const wasHeld = noted?.code === AFTER_IMPORT_FAILED;
     return {
       name,
       size,
       modifiedAt: modifiedMs ? timeOf(new Date(modifiedMs)) : null,
-      state: state as FileState,
+      state: wasHeld && !undelivered ? "imported" : (state as FileState),
       readyAt: state === "settling" ? timeOf(new Date(sinceMs + settleSeconds * 1000)) : null,
       importId: own[0] ?? null,
       behind: queued && ahead && !own.includes(ahead.id) ? ahead.id : null,
-      problem: fromJson(failureSchema, problem ?? (queued && held ? held.error : null)) ?? null,
+      problem: wasHeld ? undelivered : noted,
     };
   });
 }

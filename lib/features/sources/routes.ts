@@ -3,6 +3,7 @@ import { pagingFields } from "@/lib/core/fields";
 import { sourcesInto } from "@/lib/features/datasets/dependants";
 import { confirmDataset } from "@/lib/features/datasets/provisional";
 import { prepareDataset } from "@/lib/features/imports/prepare-dataset";
+import { assertEditable, editSchema } from "@/lib/runtime/catalog/edits";
 import { jobStates, unfinishedStates } from "@/lib/runtime/jobs/job";
 import { pageOfJobs } from "@/lib/runtime/jobs/job-page";
 import { defineUseCase } from "@/lib/runtime/use-case";
@@ -11,7 +12,7 @@ import { connect } from "./connections/connect";
 import { sourceSchema, storedSourceSchema } from "./definition";
 import { describeFiles, describePoll, describeSource } from "./describe";
 import { pollJob, requestPoll } from "./request-poll";
-import { definitionOf, getSource, saveSource, sourceLane, withSecrets } from "./sources";
+import { definitionOf, getSource, saveSource, sourceLane, versionOf, withSecrets } from "./sources";
 import { inboxFileViewSchema, pollViewSchema, sourceViewSchema } from "./views";
 
 const byName = z.object({ source: z.string() });
@@ -39,10 +40,13 @@ export const sourceRoutes = {
   "POST /sources": defineUseCase({
     summary: "Create a source, or change its definition",
     role: "admin",
-    input: withDefinition,
+    input: withDefinition.extend(editSchema.shape),
     output: storedSourceSchema,
     audit: (_, masked) => ({ action: "source.apply", subject: masked.name, details: masked }),
-    async run({ definition }, { services }) {
+    async run({ definition, ...edit }, { services }) {
+      // Saving checks this again, but by then the dataset has been created.
+      const stored = await services.catalog.source.findUnique({ where: { name: definition.name } });
+      assertEditable(definition.name, stored ? versionOf(stored) : undefined, edit);
       const unmasked = await withSecrets(services, definition);
       await checkSource(unmasked, services.folder.root);
       // Saving another setting must not bring back a dataset that was dropped.
@@ -50,7 +54,7 @@ export const sourceRoutes = {
         await prepareDataset(services, unmasked.dataset, {});
         await confirmDataset(services.catalog, unmasked.dataset);
       }
-      return saveSource(services, unmasked);
+      return saveSource(services, unmasked, edit);
     },
   }),
   "POST /sources/test": defineUseCase({

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { fromJson } from "@/lib/core/json";
 import type { Catalog } from "@/lib/runtime/catalog/catalog";
+import { type Edit, saveRow, versionFrom } from "@/lib/runtime/catalog/edits";
 import type { Secrets } from "@/lib/runtime/catalog/secrets";
 import type { Services } from "@/lib/runtime/services";
 import type { Source, SourceFile } from "@/prisma/generated/sqlite/client";
@@ -38,21 +39,28 @@ export async function withSecrets(
   return unmaskSource(given, () => (stored ? openDefinition(services.secrets, stored) : undefined));
 }
 
+/** The sealed text is new at each save, also when only a secret has changed. */
+export const versionOf = ({ id, sealed }: Source): string => versionFrom(id, sealed);
+
 export async function saveSource(
   { catalog, secrets }: Services<"catalog" | "secrets">,
   unmasked: SourceDefinition,
+  edit: Edit,
 ): Promise<SourceDefinition> {
   const [name, masked] = [unmasked.name, maskSource(unmasked)];
   const texts = { definition: JSON.stringify(masked), sealed: secrets.seal(JSON.stringify(unmasked)) };
-  const before = await catalog.source.findUnique({ where: { name } });
-  // A file that was taken whole is not yet followed, and the other way round.
-  if (before && !definitionOf(before).follow !== !unmasked.follow)
-    await catalog.sourceFile.deleteMany({ where: { sourceId: before.id } });
-  // The change may fix what made polls fail, so the back-off ends.
-  await catalog.source.upsert({
-    where: { name },
-    create: { name, ...texts },
-    update: { ...texts, backOffUntil: null },
+  await saveRow(name, edit, {
+    find: () => catalog.source.findUnique({ where: { name } }),
+    versionOf,
+    create: () => catalog.source.create({ data: { name, ...texts } }),
+    async update(before) {
+      const { id, sealed } = before;
+      // A file that was taken whole is not yet followed, and the other way round.
+      if (!definitionOf(before).follow !== !unmasked.follow)
+        await catalog.sourceFile.deleteMany({ where: { sourceId: id } });
+      // The change may fix what made polls fail, so the back-off ends.
+      return catalog.source.updateMany({ where: { id, sealed }, data: { ...texts, backOffUntil: null } });
+    },
   });
   return masked;
 }

@@ -6,6 +6,7 @@ export const fileStates = [
   "badName",
   "unmatched",
   "noMarker",
+  "loneMarker",
   "settling",
   "taken",
   "imported",

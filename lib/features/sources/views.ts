@@ -18,6 +18,7 @@ const failedFileSchema = z
 export const sourceViewSchema = storedSourceSchema
   .extend({
     status: z.object({
+      version: z.string().describe("Of the definition, for saving an edit of it"),
       health: z.enum(["paused", "failing", "late", "ok", "new"]),
       paused: z.boolean(),
       polling: z.boolean(),

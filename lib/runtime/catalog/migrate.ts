@@ -4,14 +4,21 @@ import { migrate } from "@/lib/store";
 import { packagePath } from "../package-path";
 import type { Catalog, CatalogProvider } from "./catalog";
 
-/** A migration is plain SQL for both providers, except for these words. */
+/** A migration is plain SQL for both providers, except for these words. `{mysqlOnly}` holds for its line. */
 const spellings: Record<CatalogProvider, Record<string, string>> = {
-  sqlite: { "{id}": "INTEGER PRIMARY KEY AUTOINCREMENT", "{time}": "DATETIME", "{text}": "TEXT", "{options}": "" },
+  sqlite: {
+    "{id}": "INTEGER PRIMARY KEY AUTOINCREMENT",
+    "{time}": "DATETIME",
+    "{text}": "TEXT",
+    "{options}": "",
+    "{mysqlOnly}": "--",
+  },
   mysql: {
     "{id}": "INT NOT NULL AUTO_INCREMENT PRIMARY KEY",
     "{time}": "DATETIME(3)",
     "{text}": "LONGTEXT",
     "{options}": "ENGINE=InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
+    "{mysqlOnly}": "",
   },
 };
 
@@ -20,8 +27,8 @@ const ALREADY_DONE = /Duplicate (key|column) name/;
 
 function statementsOf(text: string, provider: CatalogProvider): string[] {
   return text
-    .replace(/^\s*--.*$/gm, "")
     .replace(/\{\w+\}/g, (word) => spellings[provider][word] ?? word)
+    .replace(/^\s*--.*$/gm, "")
     .split(";")
     .filter((statement) => statement.trim());
 }

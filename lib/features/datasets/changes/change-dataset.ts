@@ -21,7 +21,7 @@ import type { Unconfirmed } from "../jobs";
 import { applyRetention, expiredMonths } from "../retention";
 import { columnLost, monthsLost } from "./errors";
 import { assertAllHaveTime, effectsOfNewTime } from "./new-time";
-import { type ChangePlan, type ColumnChange, planChanges, renamedLayout } from "./plan-changes";
+import { assertFormerNames, type ChangePlan, type ColumnChange, planChanges, renamedLayout } from "./plan-changes";
 import { renameInViews } from "./rename-in-views";
 import { fillCopy, lossesOf, planRetyping, type Retyping } from "./retype";
 
@@ -108,6 +108,7 @@ export async function changeDataset(
   const layout = await bindingLayout(context.services.store, dataset);
   if (!layout) return saveDefinition(context.services, dataset, given);
 
+  assertFormerNames(given, layout, dataset.definition);
   const plan = planChanges(given, layout);
   // Imports that ran while this job waited may have settled columns that the definition does not suit.
   await checkDefinition(context.services, plan.definition, layout, plan.changes);

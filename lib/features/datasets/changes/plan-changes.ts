@@ -36,18 +36,23 @@ export function storedFor(
   { columns }: Layout,
 ): Column | undefined {
   const named = (wanted: string): Column | undefined => columns.find((column) => sameName(column.name, wanted));
-  if (was !== undefined) {
-    // A column that is found only under its new name has been renamed already.
-    const column = named(was) ?? named(name);
-    const names = columns.map((known) => known.name);
-    if (!column) throw unknownFormerName(was, names);
-    return column;
-  }
+  // A column that is found only under its new name has been renamed already.
+  if (was !== undefined) return named(was) ?? named(name);
   // A new name for a header whose old one is listed no more is a rename too.
   const unlisted = columns.filter((column) => !listed.some((entry) => sameName(entry.was ?? entry.name, column.name)));
   const sameSource = (column: Column): boolean =>
     JSON.stringify(column.from) === JSON.stringify(from) || column.name === from;
   return named(name) ?? (from === undefined ? undefined : unlisted.find(sameSource));
+}
+
+/** Refuses the rename of a column that is neither stored nor declared in `before`, under its old or its new name. */
+export function assertFormerNames({ columns }: Definition, layout: Layout, before: Definition): void {
+  const stored = layout.columns.map(({ name }) => name);
+  const known = [...stored, ...before.columns.map(({ name }) => name)];
+  for (const { was, name } of columns) {
+    if (was !== undefined && !known.some((each) => sameName(each, was) || sameName(each, name)))
+      throw unknownFormerName(was, stored);
+  }
 }
 
 function renamedIn(definition: Definition, rename: (name: string) => string): Definition {
@@ -141,7 +146,7 @@ export function planChanges(given: Definition, layout: Layout): ChangePlan {
   const columns = given.columns.flatMap((entry): ColumnDefinition[] => {
     const { was, ...kept } = entry;
     const stored = storedFor(entry, given.columns, layout);
-    if (!stored) return [kept];
+    if (!stored) return [entry];
     if (seen.has(stored)) throw nameInUse(stored.name);
     seen.add(stored);
     const name = was === undefined && sameName(entry.name, stored.name) ? stored.name : entry.name;

@@ -1,28 +1,11 @@
 import { z } from "zod";
-import { failureSchema } from "@/lib/core/failure";
 import { checkAfterImport } from "@/lib/features/datasets/after-import/check";
 import { bindingLayout, getDataset, saveEdit } from "@/lib/features/datasets/datasets";
-import type { Catalog } from "@/lib/runtime/catalog/catalog";
 import { jobView, jobViewSchema } from "@/lib/runtime/jobs/job-view";
 import { defineUseCase } from "@/lib/runtime/use-case";
 import { deliveryEditorRoutes } from "./editor-routes";
-import { findHolds } from "./status";
+import { failedRunSchema, findFailedRuns } from "./status";
 import { queueDelivery } from "./wait";
-
-/** A failed run of a dataset's SQL, and how many imports wait for it, its own among them. */
-const failedRunSchema = z.object({ dataset: z.string(), importId: z.int(), waiting: z.int(), error: failureSchema });
-
-export type FailedRun = z.output<typeof failedRunSchema>;
-
-async function findFailedRuns(catalog: Catalog): Promise<FailedRun[]> {
-  const runs: FailedRun[] = [];
-  for (const { importId, datasetId, error } of await findHolds(catalog)) {
-    const dataset = await catalog.dataset.findUnique({ where: { id: datasetId } });
-    const waiting = await catalog.afterImport.count({ where: { datasetId, processed: false } });
-    if (dataset) runs.push({ dataset: dataset.name, importId, waiting, error });
-  }
-  return runs;
-}
 
 const byName = z.object({ dataset: z.string() });
 

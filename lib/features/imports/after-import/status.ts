@@ -1,6 +1,8 @@
+import { z } from "zod";
 import type { Failure } from "@/lib/core/errors";
 import { failureSchema } from "@/lib/core/failure";
 import { fromJson } from "@/lib/core/json";
+import { datasetOfRow } from "@/lib/features/datasets/datasets";
 import type { Catalog } from "@/lib/runtime/catalog/catalog";
 import type { ImportView } from "../import-view";
 import { AFTER_IMPORT_FAILED, DELIVERY_FAILED } from "./settled";
@@ -16,6 +18,28 @@ export async function findHolds(catalog: Catalog, datasetId?: number): Promise<H
   const where = { datasetId, processed: false, error: { contains: `"${AFTER_IMPORT_FAILED}"` } };
   const rows = await catalog.afterImport.findMany({ where, orderBy: { publishNo: "asc" } });
   return rows.map((row) => ({ ...row, error: fromJson(failureSchema, row.error!) }));
+}
+
+/** A failed run of a dataset's SQL, and how many imports wait for it, its own among them. */
+export const failedRunSchema = z.object({
+  dataset: z.string(),
+  importId: z.int(),
+  waiting: z.int(),
+  error: failureSchema,
+});
+
+export type FailedRun = z.output<typeof failedRunSchema>;
+
+export async function findFailedRuns(catalog: Catalog): Promise<FailedRun[]> {
+  const runs: FailedRun[] = [];
+  for (const { importId, datasetId, error } of await findHolds(catalog)) {
+    const dataset = await catalog.dataset.findUnique({ where: { id: datasetId } });
+    // Once its SQL is removed nothing is held up, though the rows stay until housekeeping deletes them.
+    if (!dataset || !datasetOfRow(dataset).definition.afterImport) continue;
+    const waiting = await catalog.afterImport.count({ where: { datasetId, processed: false } });
+    runs.push({ dataset: dataset.name, importId, waiting, error });
+  }
+  return runs;
 }
 
 /** A skipped file is as far as the import that brought the same bytes. */

@@ -53,7 +53,7 @@ function markerNames(name: string, marker: string): string[] {
 
 const byName = new Intl.Collator("en", { numeric: true });
 
-/** Says of each listed file, markers aside, whether it is ready, oldest first. It does no I/O. */
+/** Says of each listed file whether it is ready, oldest first. A marker is listed only if its file is missing. */
 export function assessInbox<File extends Listed>(
   rules: Rules,
   listing: File[],
@@ -67,26 +67,30 @@ export function assessInbox<File extends Listed>(
     markersByName.set(name, [...(markersByName.get(name) ?? []), file]);
   }
 
+  const markersOf = ({ name }: File): File[] =>
+    rules.marker && !isMarker(rules, name)
+      ? markerNames(name, rules.marker).flatMap((marker) => markersByName.get(marker.toLowerCase()) ?? [])
+      : [];
+  const claimed = new Set(listing.flatMap(markersOf));
+
   function assess(file: File): Assessment<File> {
     const { name, size, modifiedMs } = file;
     const before = earlier(file);
     const unchanged = before !== undefined && sameStamp(before, file);
     const sinceMs = unchanged ? before.sinceMs : Math.min(file.changedMs ?? endMs, endMs);
     const replacement = before !== undefined && (before.replacement || (!unchanged && before.taken));
-    const markers = rules.marker
-      ? markerNames(name, rules.marker).flatMap((marker) => markersByName.get(marker.toLowerCase()) ?? [])
-      : [];
+    const markers = markersOf(file);
     const settled = (rules.marker && !replacement) || Math.max(startMs - sinceMs, 0) >= rules.settleSeconds * 1000;
 
     let readiness: Readiness = settled ? "ready" : "settling";
     if (rules.marker && markers.length === 0) readiness = "noMarker";
     if (name.includes("\uFFFD")) readiness = "badName";
-    if (!isData(name)) readiness = "unmatched";
+    if (!isData(name)) readiness = isMarker(rules, name) ? "loneMarker" : "unmatched";
     return { file, size, modifiedMs, sinceMs, replacement, readiness, markers };
   }
 
   return listing
-    .filter(({ name }) => !isMarker(rules, name))
+    .filter((file) => !claimed.has(file))
     .sort((a, b) => a.modifiedMs - b.modifiedMs || byName.compare(a.name, b.name))
     .map(assess);
 }
