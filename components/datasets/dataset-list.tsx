@@ -4,34 +4,52 @@ import { Database, Plus } from "lucide-react";
 import { useTranslations } from "next-intl";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useState } from "react";
-import { useApi, useApiMutation } from "@/components/api";
+import type { ReactNode } from "react";
+import { api, useApi } from "@/components/api";
 import { datasetHref, exploreHref } from "@/components/hrefs";
 import { UploadButton } from "@/components/monitor/upload-button";
 import { useHasRole } from "@/components/shell/caller";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Dialog, DialogSubmit } from "@/components/ui/dialog";
+import { Dialog } from "@/components/ui/dialog";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
+import { TextField } from "@/components/ui/form-fields";
 import { Count } from "@/components/ui/format";
-import { Input } from "@/components/ui/input";
 import { ListTable } from "@/components/ui/list-table";
 import { Loaded } from "@/components/ui/loaded";
 import { PageHeader } from "@/components/ui/page-header";
+import { DialogFormEnd, SchemaForm } from "@/components/ui/schema-form";
 import { Td, Tr } from "@/components/ui/table";
+import { useSchemaForm } from "@/components/ui/use-schema-form";
+import { givenDefinitionSchema } from "@/lib/core/dataset/definition";
 import type { DatasetSummary } from "@/lib/features/datasets/describe";
 import { AttachButton } from "./attach/attach-button";
+import { isAboutName } from "./name-errors";
+
+function NewDatasetForm(): ReactNode {
+  const t = useTranslations("datasets");
+  const router = useRouter();
+  const form = useSchemaForm({
+    values: { name: "" },
+    schema: givenDefinitionSchema.pick({ name: true }),
+    toInput: ({ name }) => ({ name: name.trim() }),
+    fieldOf: (path) => (isAboutName(path) ? "name" : path),
+    async onSubmit(definition) {
+      await api("POST /datasets", { definition, onlyIfNew: true });
+      router.push(`${datasetHref(definition.name)}?tab=settings`);
+    },
+  });
+  return (
+    <SchemaForm form={form}>
+      <TextField name="name" label={t("name")} hint={t("nameHint")} />
+      <DialogFormEnd label={t("create")} />
+    </SchemaForm>
+  );
+}
 
 function NewDataset(): ReactNode {
   const t = useTranslations("datasets");
-  const router = useRouter();
-  const [name, setName] = useState("");
-  const create = useApiMutation("POST /datasets", {
-    onSuccess: (stored) => router.push(`${datasetHref(stored.name)}?tab=settings`),
-  });
   const trigger = (
     <Button>
       <Plus />
@@ -40,12 +58,7 @@ function NewDataset(): ReactNode {
   );
   return (
     <Dialog title={t("new")} description={t("newDescription")} trigger={trigger}>
-      <Form onSubmit={() => create.mutate({ definition: { name: name.trim() }, onlyIfNew: true })}>
-        <Field label={t("name")} hint={t("nameHint")}>
-          <Input required value={name} onChange={({ target }) => setName(target.value)} />
-        </Field>
-        <DialogSubmit mutation={create} label={t("create")} />
-      </Form>
+      <NewDatasetForm />
     </Dialog>
   );
 }

@@ -2,20 +2,39 @@
 
 import { UserPlus } from "lucide-react";
 import { useTranslations } from "next-intl";
-import type { ReactNode } from "react";
-import { useApiMutation } from "@/components/api";
+import { type ReactNode, useState } from "react";
+import { api } from "@/components/api";
 import { Button } from "@/components/ui/button";
-import { Dialog, DialogSubmit } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
-import { Input } from "@/components/ui/input";
-import type { Role } from "@/lib/core/roles";
+import { Dialog } from "@/components/ui/dialog";
+import { TextField } from "@/components/ui/form-fields";
+import { DialogFormEnd, SchemaForm } from "@/components/ui/schema-form";
+import { useSchemaForm } from "@/components/ui/use-schema-form";
+import { invitationSchema } from "@/lib/features/auth/inputs";
+import type { IssuedLink } from "@/lib/features/auth/links";
 import { RoleField } from "./role-field";
 import { ShownLink } from "./shown-once";
 
+function InviteForm(): ReactNode {
+  const t = useTranslations("people");
+  const [link, setLink] = useState<IssuedLink>();
+  const form = useSchemaForm({
+    values: { email: "", role: "viewer" },
+    schema: invitationSchema,
+    fieldOf: (path) => ({ EMAIL_TAKEN: "email" })[path],
+    onSubmit: (input) => api("POST /people", input).then(setLink),
+  });
+  if (link) return <ShownLink link={link} />;
+  return (
+    <SchemaForm form={form}>
+      <TextField name="email" label={t("email")} type="email" />
+      <RoleField />
+      <DialogFormEnd label={t("invite.submit")} />
+    </SchemaForm>
+  );
+}
+
 export function InviteDialog(): ReactNode {
   const t = useTranslations("people");
-  const invite = useApiMutation("POST /people");
   const trigger = (
     <Button variant="primary">
       <UserPlus />
@@ -23,23 +42,8 @@ export function InviteDialog(): ReactNode {
     </Button>
   );
   return (
-    <Dialog
-      trigger={trigger}
-      title={t("invite.title")}
-      description={t("invite.description")}
-      onOpenChange={invite.reset}
-    >
-      {invite.data ? (
-        <ShownLink link={invite.data} />
-      ) : (
-        <Form onSubmit={({ email = "", role }) => invite.mutate({ email, role: role as Role })}>
-          <Field label={t("email")}>
-            <Input required name="email" type="email" autoComplete="off" />
-          </Field>
-          <RoleField />
-          <DialogSubmit mutation={invite} label={t("invite.submit")} />
-        </Form>
-      )}
+    <Dialog trigger={trigger} title={t("invite.title")} description={t("invite.description")}>
+      <InviteForm />
     </Dialog>
   );
 }

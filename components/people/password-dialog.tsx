@@ -1,35 +1,41 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { Dialog, DialogSubmit } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
-import { Input } from "@/components/ui/input";
+import { Dialog } from "@/components/ui/dialog";
+import { TextField } from "@/components/ui/form-fields";
+import { DialogFormEnd, SchemaForm } from "@/components/ui/schema-form";
 import { useToast } from "@/components/ui/toast";
+import { useSchemaForm } from "@/components/ui/use-schema-form";
+import { passwordChangeSchema } from "@/lib/features/auth/inputs";
 import { NewPasswordField } from "./new-password-field";
 import { postAuth } from "./post-auth";
 
 export function PasswordDialog({ onClose }: { onClose(): void }): ReactNode {
   const t = useTranslations("people");
   const toast = useToast();
-  const change = useMutation({
-    mutationFn: (values: object) => postAuth("password", values),
-    onSuccess() {
+  const form = useSchemaForm({
+    values: { currentPassword: "", password: "" },
+    schema: passwordChangeSchema,
+    fieldOf: (path) => ({ PASSWORD_WRONG: "currentPassword" })[path],
+    async onSubmit(input) {
+      await postAuth("password", input);
       toast.done(t("changePassword.done"));
       onClose();
     },
   });
   return (
     <Dialog open onOpenChange={onClose} title={t("changePassword.title")} description={t("changePassword.description")}>
-      <Form onSubmit={change.mutate}>
-        <Field label={t("currentPassword")}>
-          <Input required name="currentPassword" type="password" autoComplete="current-password" />
-        </Field>
+      <SchemaForm form={form}>
+        <TextField
+          name="currentPassword"
+          label={t("currentPassword")}
+          type="password"
+          autoComplete="current-password"
+        />
         <NewPasswordField />
-        <DialogSubmit mutation={change} label={t("changePassword.title")} />
-      </Form>
+        <DialogFormEnd label={t("changePassword.title")} />
+      </SchemaForm>
     </Dialog>
   );
 }

@@ -64,6 +64,8 @@ function PersonRow({ person }: { person: Person }): ReactNode {
   // The change may be to the reader's own role, which the whole layout depends on.
   const change = useApiMutation("PATCH /people/:email", { onSuccess: () => router.refresh() });
   const reset = useApiMutation("POST /people/:email/reset", { onError: toast.error });
+  const withdraw = useApiMutation("DELETE /people/:email");
+  const [isWithdrawing, setWithdrawing] = useState(false);
   const resetLabel = t(state === "invited" ? "list.newInvitation" : "list.resetLink");
   const menuButton = (
     <Button variant="ghost" size="icon" aria-label={t("list.actionsFor", { name })}>
@@ -97,9 +99,15 @@ function PersonRow({ person }: { person: Person }): ReactNode {
           ) : (
             <>
               <MenuItem onSelect={() => reset.mutate({ email })}>{resetLabel}</MenuItem>
-              <MenuItem danger onSelect={() => setAsked({ disabled: true })}>
-                {t("disable.submit")}
-              </MenuItem>
+              {state === "invited" ? (
+                <MenuItem danger onSelect={() => setWithdrawing(true)}>
+                  {t("withdraw.submit")}
+                </MenuItem>
+              ) : (
+                <MenuItem danger onSelect={() => setAsked({ disabled: true })}>
+                  {t("disable.submit")}
+                </MenuItem>
+              )}
             </>
           )}
         </Menu>
@@ -108,6 +116,15 @@ function PersonRow({ person }: { person: Person }): ReactNode {
             <ShownLink link={reset.data} />
           </Dialog>
         )}
+        <Confirm
+          danger
+          open={isWithdrawing}
+          onOpenChange={setWithdrawing}
+          title={t("withdraw.title", { email })}
+          description={t("withdraw.description")}
+          confirmLabel={t("withdraw.submit")}
+          onConfirm={() => withdraw.mutateAsync({ email })}
+        />
         {asked && (
           <Confirm
             open

@@ -1,4 +1,6 @@
-import { type Failure, fromFailure } from "@/lib/core/errors";
+import { z } from "zod";
+import { fromFailure } from "@/lib/core/errors";
+import { failureSchema } from "@/lib/core/failure";
 
 /** Calls one of the routes that set the session's cookie, which are not part of the API's table. */
 export async function postAuth(route: "sign-in" | "sign-out" | "join" | "password", body: object = {}): Promise<void> {
@@ -7,5 +9,6 @@ export async function postAuth(route: "sign-in" | "sign-out" | "join" | "passwor
     headers: { "content-type": "application/json" },
     body: JSON.stringify(body),
   });
-  if (!response.ok) throw fromFailure(((await response.json()) as { error: Failure }).error);
+  // A proxy's error page fails to parse, and then shows as a server that did not answer.
+  if (!response.ok) throw fromFailure(z.object({ error: failureSchema }).parse(await response.json()).error);
 }

@@ -1,9 +1,8 @@
 "use client";
 
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
-import { Field } from "@/components/ui/field";
-import { Select } from "@/components/ui/input";
+import type { ReactNode } from "react";
+import { SelectField, useField } from "@/components/ui/form-fields";
 import { roles } from "@/lib/core/roles";
 
 export function RoleOptions(): ReactNode {
@@ -17,12 +16,10 @@ export function RoleOptions(): ReactNode {
 
 export function RoleField(): ReactNode {
   const t = useTranslations("people");
-  const [role, setRole] = useState("viewer");
+  const role = useField("role").value;
   return (
-    <Field label={t("role")} hint={t(`roleHints.${role}`)}>
-      <Select name="role" value={role} onChange={(event) => setRole(event.target.value)}>
-        <RoleOptions />
-      </Select>
-    </Field>
+    <SelectField name="role" label={t("role")} hint={t(`roleHints.${role}`)}>
+      <RoleOptions />
+    </SelectField>
   );
 }

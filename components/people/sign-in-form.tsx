@@ -1,13 +1,11 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { Button } from "@/components/ui/button";
-import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
-import { Input } from "@/components/ui/input";
-import { ErrorNotice } from "@/components/ui/notice";
+import { TextField } from "@/components/ui/form-fields";
+import { FormError, SchemaForm, SubmitButton } from "@/components/ui/schema-form";
+import { useSchemaForm } from "@/components/ui/use-schema-form";
+import { signInSchema } from "@/lib/features/auth/inputs";
 import { postAuth } from "./post-auth";
 
 /** Goes on to the page that asked for the sign-in, but never to another site. */
@@ -16,21 +14,22 @@ function proceed(): void {
   location.assign(next?.startsWith("/") ? location.origin + next : "/");
 }
 
-export function SignInForm(): ReactNode {
+export function SignInForm({ onSignedIn = proceed }: { onSignedIn?(this: void): void }): ReactNode {
   const t = useTranslations("people");
-  const signIn = useMutation({ mutationFn: (values: object) => postAuth("sign-in", values), onSuccess: proceed });
+  const form = useSchemaForm({
+    values: { email: "", password: "" },
+    schema: signInSchema,
+    onSubmit: (input) => postAuth("sign-in", input).then(onSignedIn),
+    saves: false,
+  });
   return (
-    <Form onSubmit={signIn.mutate}>
-      <Field label={t("email")}>
-        <Input required name="email" type="email" autoComplete="username" />
-      </Field>
-      <Field label={t("password")}>
-        <Input required name="password" type="password" autoComplete="current-password" />
-      </Field>
-      <ErrorNotice error={signIn.error} />
-      <Button type="submit" variant="primary" size="lg" busy={signIn.isPending || signIn.isSuccess}>
+    <SchemaForm form={form}>
+      <TextField name="email" label={t("email")} type="email" autoComplete="username" />
+      <TextField name="password" label={t("password")} type="password" autoComplete="current-password" />
+      <FormError />
+      <SubmitButton size="lg" busy={form.isSuccess}>
         {t("signIn.title")}
-      </Button>
-    </Form>
+      </SubmitButton>
+    </SchemaForm>
   );
 }

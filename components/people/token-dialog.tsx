@@ -2,20 +2,42 @@
 
 import { Plus } from "lucide-react";
 import { useTranslations } from "next-intl";
-import type { ReactNode } from "react";
-import { useApiMutation } from "@/components/api";
+import { type ReactNode, useState } from "react";
+import { api } from "@/components/api";
 import { Button } from "@/components/ui/button";
-import { Dialog, DialogSubmit } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
-import { Input, Select } from "@/components/ui/input";
-import type { Role } from "@/lib/core/roles";
+import { Dialog } from "@/components/ui/dialog";
+import { optionsOf, SelectField, TextField } from "@/components/ui/form-fields";
+import { DialogFormEnd, SchemaForm } from "@/components/ui/schema-form";
+import { useSchemaForm } from "@/components/ui/use-schema-form";
+import { newTokenSchema } from "@/lib/features/auth/inputs";
 import { RoleField } from "./role-field";
 import { ShownOnce } from "./shown-once";
 
+function TokenForm(): ReactNode {
+  const t = useTranslations("people.tokens");
+  const [secret, setSecret] = useState<string>();
+  const form = useSchemaForm({
+    values: { name: "", role: "viewer", days: "90" },
+    schema: newTokenSchema,
+    toInput: (values) => ({ ...values, days: Number(values.days) || values.days }),
+    onSubmit: async (input) => setSecret((await api("POST /tokens", input)).token),
+  });
+  if (secret) return <ShownOnce secret={secret} note={t("note")} />;
+  return (
+    <SchemaForm form={form}>
+      <TextField name="name" label={t("name")} hint={t("nameHint")} />
+      <RoleField />
+      <SelectField name="days" label={t("expires")}>
+        {optionsOf(["7", "30", "90", "365"], (days) => t("inDays", { days }))}
+        <option value="never">{t("noExpiry")}</option>
+      </SelectField>
+      <DialogFormEnd label={t("create")} />
+    </SchemaForm>
+  );
+}
+
 export function TokenDialog(): ReactNode {
   const t = useTranslations("people.tokens");
-  const create = useApiMutation("POST /tokens");
   const trigger = (
     <Button variant="primary">
       <Plus />
@@ -23,32 +45,8 @@ export function TokenDialog(): ReactNode {
     </Button>
   );
   return (
-    <Dialog trigger={trigger} title={t("new")} onOpenChange={create.reset}>
-      {create.data ? (
-        <ShownOnce secret={create.data.token} note={t("note")} />
-      ) : (
-        <Form
-          onSubmit={({ name, role, days }) =>
-            create.mutate({ name, role: role as Role, days: days === "never" ? days : Number(days) })
-          }
-        >
-          <Field label={t("name")} hint={t("nameHint")}>
-            <Input required name="name" maxLength={100} autoComplete="off" />
-          </Field>
-          <RoleField />
-          <Field label={t("expires")}>
-            <Select name="days" defaultValue={90}>
-              {[7, 30, 90, 365].map((days) => (
-                <option key={days} value={days}>
-                  {t("inDays", { days })}
-                </option>
-              ))}
-              <option value="never">{t("noExpiry")}</option>
-            </Select>
-          </Field>
-          <DialogSubmit mutation={create} label={t("create")} />
-        </Form>
-      )}
+    <Dialog trigger={trigger} title={t("new")}>
+      <TokenForm />
     </Dialog>
   );
 }

@@ -4,7 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { Button } from "./button";
 import { Dialog, DialogActions, type DialogProps } from "./dialog";
-import { ErrorNotice } from "./notice";
+import { ErrorNotice, type RemedyHandlers } from "./notice";
 
 interface ConfirmProps extends Omit<DialogProps, "placement" | "className"> {
   /** What will happen, and what cannot be taken back. */
@@ -13,6 +13,7 @@ interface ConfirmProps extends Omit<DialogProps, "placement" | "className"> {
   closeLabel?: string;
   /** The dialog closes when this succeeds, and shows the error when it fails. */
   onConfirm(): Promise<unknown>;
+  onRemedy?: RemedyHandlers;
   danger?: boolean;
   disabled?: boolean;
 }
@@ -21,6 +22,7 @@ export function Confirm({
   confirmLabel,
   closeLabel,
   onConfirm,
+  onRemedy,
   danger,
   disabled,
   open,
@@ -40,7 +42,7 @@ export function Confirm({
   return (
     <Dialog {...dialog} open={open ?? ownOpen} onOpenChange={setOpen} className="max-w-md">
       {children}
-      <ErrorNotice error={work.error} />
+      <ErrorNotice error={work.error} onRemedy={onRemedy} />
       <DialogActions closeLabel={closeLabel}>
         <Button
           variant={danger ? "danger" : "primary"}

@@ -6,7 +6,6 @@ import { Dialog as Radix } from "radix-ui";
 import { type ComponentProps, createContext, type ReactNode, useCallback, useRef, useState } from "react";
 import { Button } from "./button";
 import { cn } from "./cn";
-import { ErrorNotice } from "./notice";
 
 const placements = {
   center: "inset-x-3 top-[8vh] mx-auto max-h-[84vh] max-w-lg rounded-xl border",
@@ -123,24 +122,5 @@ export function DiscardQuestion({ open, onClose, onDiscard }: DiscardQuestionPro
         </Button>
       </DialogActions>
     </Dialog>
-  );
-}
-
-interface DialogSubmitProps {
-  mutation: { error: unknown; isPending: boolean };
-  label: string;
-}
-
-/** The end of a dialog's form: why it failed, if it did, and the buttons to close and to submit. */
-export function DialogSubmit({ mutation, label }: DialogSubmitProps): ReactNode {
-  return (
-    <>
-      <ErrorNotice error={mutation.error} />
-      <DialogActions>
-        <Button type="submit" variant="primary" busy={mutation.isPending}>
-          {label}
-        </Button>
-      </DialogActions>
-    </>
   );
 }

@@ -1,7 +1,7 @@
 "use client";
 
 import { useTranslations } from "next-intl";
-import { type ComponentProps, type ReactNode, useEffect } from "react";
+import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
 import { useController } from "react-hook-form";
 import { splitLanguages } from "@/lib/core/validation";
 import { Checkbox } from "./checkbox";
@@ -54,9 +54,15 @@ function useFieldProps<Rest>({
 
 export function TextField(props: Props<"input">): ReactNode {
   const [field, control] = useFieldProps(props);
+  const input = useRef<HTMLInputElement>(null);
+  // A person or a password manager can fill it in before the page's script has loaded.
+  const adoptTyped = useEffectEvent(() => {
+    if (input.current && control.value === "" && input.current.value) control.onChange({ target: input.current });
+  });
+  useLayoutEffect(() => adoptTyped(), []);
   return (
     <Field {...field}>
-      <Input autoComplete="off" spellCheck={false} {...control} />
+      <Input ref={input} autoComplete="off" spellCheck={false} {...control} />
     </Field>
   );
 }

@@ -27,10 +27,10 @@ interface SchemaFormOptions<Values, Schema extends z.ZodType, Stored> {
   toInput?(values: Values): unknown;
   /** The control that answers for a dotted path of the input, or for an error's code, where the names differ. */
   fieldOf?(pathOrCode: string, values: Values): string | undefined;
-  /** What `values` were made from. `onSubmit` gets it back as it was when the edit began, for its version. */
+  /** What `values` were made from. `onSubmit` gets it back as `base`, as it was when the edit began, for its version. */
   stored?: Stored;
   /** Resolves with `false` if nothing was saved after all, so that the edits stay. */
-  onSubmit(input: z.output<Schema>, base: Stored): Promise<unknown>;
+  onSubmit(input: z.output<Schema>, edit: { values: Values; base: Stored }): Promise<unknown>;
   /** False for a form that stores nothing, such as sign-in: it is left without a question, and keeps its values. */
   saves?: boolean;
 }
@@ -41,6 +41,7 @@ export interface SchemaFormState<Values extends FieldValues = FieldValues, Input
   controls: Set<string>;
   isUnsaved: boolean;
   isPending: boolean;
+  isSuccess: boolean;
   /** What the last submit threw, until the next edit. */
   error: unknown;
   /** That error is shown at the fields. */
@@ -78,7 +79,9 @@ export function useSchemaForm<Values extends FieldValues, Schema extends z.ZodTy
       const name = names.map((each) => fieldOf?.(each, given) ?? each).find((each) => controls.has(each));
       errors[name ?? WHOLE_FORM] ??= { type: name && get(given, name) === "" ? "required" : "schema", message };
     }
-    return errors;
+    // A rule about several fields often fails only because one of them does, so the fields come first.
+    const { [WHOLE_FORM]: _, ...placed } = errors;
+    return Object.keys(placed).length > 0 ? placed : errors;
   }
 
   const resolver: Resolver<Values, unknown, z.output<Schema>> = (given, _, options) => {
@@ -110,7 +113,8 @@ export function useSchemaForm<Values extends FieldValues, Schema extends z.ZodTy
   }
 
   const save = useMutation({
-    mutationFn: (input: z.output<Schema>) => onSubmit(input, base.current as Stored),
+    mutationFn: (input: z.output<Schema>) =>
+      onSubmit(input, { values: hookForm.getValues(), base: base.current as Stored }),
     onSuccess: (result) => saves && result !== false && hookForm.reset(hookForm.getValues()),
     onError: showAtFields,
     onSettled() {
@@ -147,6 +151,7 @@ export function useSchemaForm<Values extends FieldValues, Schema extends z.ZodTy
     controls,
     isUnsaved: saves && isDirty,
     isPending: save.isPending,
+    isSuccess: save.isSuccess,
     error: save.error,
     isErrorAtFields,
     set: (name, value) => hookForm.setValue(name, value, { shouldDirty: true }),
