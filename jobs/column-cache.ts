@@ -12,7 +12,7 @@ const POLL_MS = 1000;
 const ROUND_MS = 20_000;
 /** While imports follow each other without a break, the cache copies one batch of rows in this time. */
 const MAX_PAUSE_MS = 20_000;
-/** The share of one connection's time that checksums of attached tables may take. */
+/** The share of one connection's time that checks of attached tables may take. A table's first is exempt, as its first count is. */
 const CHECK_BUDGET = 0.25;
 
 async function waitForImports({ catalog }: Used, signal: AbortSignal): Promise<void> {
@@ -66,10 +66,13 @@ export async function keepCacheCurrent(services: Used): Promise<void> {
   });
 
   const checking = repeat(async () => {
-    const startedAtMs = Date.now();
-    let hasChecked = false;
-    for (const source of cache.wantedTables()) if (await builder.checkAttached(source, signal)) hasChecked = true;
-    return hasChecked ? (Date.now() - startedAtMs) * (1 / CHECK_BUDGET - 1) : POLL_MS;
+    let restMs: number | undefined;
+    for (const source of cache.wantedTables()) {
+      const startedAtMs = Date.now();
+      const check = await builder.checkAttached(source, signal);
+      if (check) restMs = (restMs ?? 0) + (check === "first" ? 0 : (Date.now() - startedAtMs) * (1 / CHECK_BUDGET - 1));
+    }
+    return restMs ?? POLL_MS;
   });
   services.onClose(() => (stop.abort(), Promise.all([building, checking])));
 }

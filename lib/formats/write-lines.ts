@@ -6,7 +6,7 @@ import { isNumeric } from "@/lib/core/values/types";
 /** A spreadsheet runs a cell that begins with one of these. */
 export const FORMULA_STARTS = "=+-@\t\r＝＋－＠";
 /** Spaces at the ends would be trimmed from an unquoted cell, and an empty one would be read as no value. */
-const NEEDS_QUOTES = /[",\r\n]|^[ \t]|[ \t]$|^$/;
+export const NEEDS_QUOTES = /[",\r\n]|^[ \t]|[ \t]$|^$/;
 
 /** A text file with one line for each row. */
 export interface LineFormat {

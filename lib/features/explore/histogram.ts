@@ -7,11 +7,10 @@ import { type Histogram, histogramSchema } from "@/lib/core/query/replies";
 import { requireField } from "@/lib/core/query/summary-request";
 import { HOUR_SECONDS, hourOf, sqlTime, wallOf } from "@/lib/core/values/clock";
 import { defineUseCase } from "@/lib/runtime/use-case";
-import { countBySlot } from "@/lib/store";
+import { countSlots } from "./read/count-slots";
 import { countsOf, scansOf } from "./read/counting";
 import { partitionPoint } from "./read/plan";
-import { cached, fromEachShard, identityOf, readLimited, sizeAsJson } from "./read/reads";
-import { viaCache } from "./read/via-cache";
+import { cached, identityOf, sizeAsJson } from "./read/reads";
 import { type Selection, selectionSchema, withSelection, withTime } from "./selection";
 import { spellRange } from "./spell-range";
 import { splitBy } from "./split";
@@ -21,13 +20,9 @@ import { barEdges, chooseStep, stepSeconds } from "./steps";
 const [MAX_SCANNED_ROWS, FEW_HOURS] = [2_000_000, 6];
 const NO_BARS: Histogram = { total: 0, step: { unit: "hour", count: 1 }, bars: [] };
 
-async function countSlots(selection: Selection, seconds: number): Promise<BucketCounts> {
+async function slotsOf(selection: Selection, seconds: number): Promise<BucketCounts> {
   if (seconds === HOUR_SECONDS) return (await countsOf(selection)).parts.map(({ bucket, rows }) => [bucket, rows]);
-  return fromEachShard(scansOf(selection), (whole) =>
-    viaCache(selection, { scans: [whole] }, (chosen, [scan]) =>
-      readLimited(chosen, "count", (session) => countBySlot(session, scan!, seconds)),
-    ),
-  );
+  return (await countSlots(selection, scansOf(selection), seconds)).flat();
 }
 
 async function histogramOf(all: Selection, by: Field | undefined): Promise<Histogram> {
@@ -55,7 +50,7 @@ async function histogramOf(all: Selection, by: Field | undefined): Promise<Histo
 
   async function heightsOf(counted: Selection): Promise<number[]> {
     const heights = edges.slice(1).map(() => 0);
-    for (const [slot, rows] of await countSlots(counted, seconds)) {
+    for (const [slot, rows] of await slotsOf(counted, seconds)) {
       const begins = slot * seconds - clock.hourShift;
       heights[partitionPoint(heights.length - 1, (index) => edges[index + 1]! <= begins)]! += rows;
     }

@@ -56,6 +56,8 @@ export class CountedTable {
   /** When its tail was last counted, and how long that took. */
   tailCount = { atMs: 0, durationMs: 0 };
   private readonly versions = { settledVersion: 0, tailVersion: 0 };
+  /** The watermark at the last count of the whole table. */
+  private recountedWatermark: Watermark | undefined;
   private newest: TableView | undefined;
 
   constructor(
@@ -75,7 +77,8 @@ export class CountedTable {
   async count(session: Session): Promise<void> {
     this.isSuspect = false;
     const [before, { sql }] = [this.counts, this];
-    let counts = await countTable(session, sql);
+    let counts = await countTable(session, sql, (watermark) => this.keptId(watermark));
+    this.recountedWatermark = counts.watermark;
     const durationMs = counts.durationMs;
     // The tail may have been counted further meanwhile.
     const reached = this.counts;
@@ -135,6 +138,17 @@ export class CountedTable {
   watermarkAt(publishNo: number): Watermark {
     const { watermarks } = this.saved;
     return (watermarks.findLast(([from]) => from <= publishNo) ?? watermarks[0]!)[1];
+  }
+
+  /**
+   * While a table keeps growing, a recount leaves its short tail unsettled. Otherwise its settled rows would differ at
+   * every recount, and the column cache could never use its copy of them.
+   */
+  private keptId(watermark: Watermark): string | undefined {
+    const settledId = this.counts?.settledId;
+    if (!settledId || watermark === null || watermark === this.recountedWatermark) return undefined;
+    const tailIds = BigInt(watermark) - BigInt(settledId);
+    return tailIds > 0 && tailIds <= MAX_TAIL_ROWS ? settledId : undefined;
   }
 
   private store(counts: TableCounts, hadOtherChanges: boolean): void {

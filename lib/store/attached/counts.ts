@@ -9,7 +9,7 @@ import { sumBuckets } from "../buckets";
 import type { Sql } from "../dialects/dialect";
 import { allOf } from "../query/conditions";
 import { unionAll } from "../query/fragments";
-import { countBy } from "../query/scan";
+import { countEach } from "../query/scan";
 import type { Session } from "../store";
 import { idsIn } from "./id-buckets";
 import type { TableSql } from "./table-sql";
@@ -71,7 +71,8 @@ export function inRange(table: TableSql, { from, to }: KeyRange): Sql {
 }
 
 export async function countWhere(session: Session, table: TableSql, conditions: Sql[]): Promise<BucketCounts> {
-  const counts = await countBy(session, table.bucket, [sql`FROM ${table.name} WHERE ${allOf(conditions)}`]);
+  const tables = [sql`FROM ${table.name} WHERE ${allOf(conditions)}`];
+  const [counts = []] = await countEach(session, [{ slot: table.bucket, tables }]);
   // A date in the year 0 has an hour, and is no time.
   const firstHour = hourOf(orderClock(table.shape.layout), wholeSeconds(FIRST_TIME));
   return sumBuckets([counts.map(([hour, rows]) => [hour < firstHour ? UNTIMED_BUCKET : hour, rows])]);
@@ -151,12 +152,19 @@ export function settle(table: TableSql, counts: TableCounts): TableCounts {
   return { ...counts, tailHour, settled: all.filter((bucket) => !isTail(bucket)), tail: all.filter(isTail) };
 }
 
-export async function countTable(session: Session, table: TableSql): Promise<TableCounts> {
+/** Counts a whole table. `keptId` may name, for its watermark, an id after which the rows stay in the tail. */
+export async function countTable(
+  session: Session,
+  table: TableSql,
+  keptId: (watermark: Watermark) => string | undefined,
+): Promise<TableCounts> {
   const confirmedAtMs = Date.now();
   const [watermark = null] = await readWatermarks(session, [table]);
-  const settled = await countWhere(session, table, [upTo(table, watermark)]);
+  const settledId = keptId(watermark) ?? null;
+  const settled = await countWhere(session, table, [upTo(table, settledId ?? watermark)]);
   const durationMs = Date.now() - confirmedAtMs;
-  return settle(table, { watermark, settledId: null, tailHour: null, settled, tail: [], confirmedAtMs, durationMs });
+  const counts = { watermark, settledId, tailHour: null, settled, tail: [], confirmedAtMs, durationMs };
+  return settledId === null ? settle(table, counts) : countTail(session, table, counts, watermark);
 }
 
 export async function countTail(

@@ -7,7 +7,7 @@ import { hourOf } from "@/lib/core/values/clock";
 import { byMonth, sumBuckets, totalOf } from "../buckets";
 import type { Sql } from "../dialects/dialect";
 import { anyOf, filterSql, slotSql } from "../query/conditions";
-import type { LiveRows, RowSource, Scan, ShardCounts } from "../query/row-source";
+import type { LiveRows, RowSource, Scan, Segment, ShardCounts } from "../query/row-source";
 import { readRows } from "../query/scan";
 import type { Store } from "../store";
 import { inRange, inTail, isSettled, type TableCounts, upTo, type Watermark } from "./counts";
@@ -127,21 +127,25 @@ export function attachedSource(
       if (month === UNTIMED_MONTH) return sql.lit(UNTIMED_BUCKET);
       return layout.time === null ? idBucket(shape) : slotSql(store.dialect, layout, TIME, seconds);
     },
-    segments: (scan) =>
-      viewsIn(views, scan).flatMap((view) => {
+    segments(scan) {
+      const [first, last] = hoursOf(scan);
+      const reaches = (buckets: BucketCounts): boolean => buckets.some(([hour]) => hour >= first && hour <= last);
+      return viewsIn(views, scan).flatMap((view) => {
         const { table, counts, watermark, settledVersion, tailVersion } = view;
         const { name } = table.schema;
-        const segment = (version: unknown[], condition: Sql) => ({
+        const segment = (kind: string, version: unknown[], condition: Sql): Segment => ({
           scan: narrowed(scan, [view], () => [condition]),
+          name: `${scan.month} ${kind} ${name}`,
           version: [name, settledVersion, ...version],
         });
         return [
           ...(counts.settled.length > 0
-            ? [segment(coversSettled(view) ? [] : [watermark], isSettled(table, counts))]
+            ? [segment("settled", coversSettled(view) ? [] : [watermark], isSettled(table, counts))]
             : []),
-          ...(counts.tail.length > 0 ? [segment([tailVersion, watermark], inTail(table, counts))] : []),
+          ...(reaches(counts.tail) ? [segment("tail", [tailVersion, watermark], inTail(table, counts))] : []),
         ];
-      }),
+      });
+    },
     async lengthBounds(_session, month) {
       const schemas = views.filter(({ months }) => months.has(month)).map(({ table }) => table.schema);
       const texts = layout.columns.filter(({ type }) => type === "text");

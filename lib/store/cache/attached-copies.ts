@@ -7,12 +7,9 @@ import { csvLine } from "./csv-lines";
 import { digest, type Piece, type PieceFolder } from "./piece-folder";
 import { copiedColumns } from "./source";
 
-/** A segment with all its rows, and a name that outlasts its versions. */
-export type WholeSegment = Segment & { name: string };
-
-export function segmentsOf(source: RowSource, month: string): WholeSegment[] {
-  const segments = source.segments({ snapshot: source, month, filter: null, ranges: [{}] });
-  return segments.map((segment, index) => ({ ...segment, name: `${month} ${index}` }));
+/** A month's segments, each with all its rows. */
+export function segmentsOf(source: RowSource, month: string): Segment[] {
+  return source.segments({ snapshot: source, month, filter: null, ranges: [{}] });
 }
 
 const idOf = ({ scan, version }: Segment): string => JSON.stringify([scan.snapshot.scope, scan.month, version]);
@@ -40,7 +37,7 @@ export class AttachedCopies {
   }
 
   /** Of the segments that have a new version, the one that has waited longest, and else the newest. */
-  nextDue(source: RowSource): WholeSegment | undefined {
+  nextDue(source: RowSource): Segment | undefined {
     const segments = source.shards.toReversed().flatMap(({ month }) => segmentsOf(source, month));
     const order = [...this.checks.keys()];
     return segments
@@ -48,8 +45,12 @@ export class AttachedCopies {
       .sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name))[0];
   }
 
+  hasChecked({ name }: Segment): boolean {
+    return this.checks.has(name);
+  }
+
   /** Compares a segment with the pieces. If none matches it is copied, unless it has changed since its last check. */
-  async check(place: Workplace, segment: WholeSegment, hasRoom: boolean): Promise<void> {
+  async check(place: Workplace, segment: Segment, hasRoom: boolean): Promise<void> {
     const { snapshot: source, month } = segment.scan;
     const [columns, tables] = [copiedColumns(source, month), source.tables(segment.scan)];
     const keyOf = (rows: unknown, checksum: unknown): string =>

@@ -116,12 +116,13 @@ export class CacheBuilder {
       if ((room -= bytesOf([piece])) < 0) rmSync(piece.file, { force: true });
   }
 
-  /** Checks, and if need be copies, one segment of attached tables. False if none is due. */
-  async checkAttached(source: RowSource, signal: AbortSignal): Promise<boolean> {
+  /** Checks, and if need be copies, one segment of attached tables. Says whether it was the segment's first check, if one was due. */
+  async checkAttached(source: RowSource, signal: AbortSignal): Promise<"first" | "repeated" | undefined> {
     const { cache } = this;
     const { attached, folder } = cache.of(source.name);
     const segment = attached.nextDue(source);
-    if (!segment) return false;
+    if (!segment) return undefined;
+    const kind = attached.hasChecked(segment) ? "repeated" : "first";
     const { month, rows } = source.shards.find((shard) => shard.month === segment.scan.month)!;
     const key = `${source.name} ${month}`;
     const place = await cache.workplace(signal);
@@ -134,7 +135,7 @@ export class CacheBuilder {
     const bytes = bytesOf(pieces.filter((piece) => piece.month === month));
     if (bytes > 0) this.neededBytes.set(key, bytes);
     this.removeUnused(pieces, (piece) => attached.mayServe(source, piece));
-    return true;
+    return kind;
   }
 
   async statusOf(source: RowSource): Promise<CacheStatus> {

@@ -42,7 +42,10 @@ export class OwnMonth {
     pieces: Piece[],
   ) {
     if (this.isBeingRewritten) return;
-    const positions = new Map([["start", 0], ...steps.map(({ version }, index) => [version, index + 1] as const)]);
+    // A followed file makes thousands of steps, of which only a few begin or end a piece.
+    const named = new Set(pieces.flatMap((piece) => (piece.month === month ? piece.key.split("-") : [])));
+    const positions = new Map([["start", 0]]);
+    for (const [index, { version }] of steps.entries()) if (named.has(version)) positions.set(version, index + 1);
     const usable = pieces.flatMap((piece) => {
       const [from, to] = piece.key.split("-").map((version) => positions.get(version));
       return piece.month === month && from !== undefined && to !== undefined ? { ...piece, from, to } : [];

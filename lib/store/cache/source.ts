@@ -78,7 +78,7 @@ export function copiedSource(duckdb: Store, origin: RowSource, months: Map<strin
     order: live ? [layout.time === null ? BUCKET : sql.id(layout.time)] : origin.order,
     value: columns.value,
     slot: (seconds, month) => slotIn(duckdb, origin, seconds, month),
-    segments: (scan) => [{ scan, version: months.get(scan.month) }],
+    segments: (scan) => [{ scan, name: scan.month, version: months.get(scan.month) }],
     lengthBounds: (_, month) => origin.store.read(undefined, (session) => origin.lengthBounds(session, month)),
     findByValue: (_, shard, search) =>
       origin.store.read(undefined, (session) => origin.findByValue(session, shard, search)),

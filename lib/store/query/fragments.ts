@@ -9,6 +9,9 @@ export const aliased = (values: Sql[], prefix: string): Sql[] =>
 
 export const unionAll = (queries: Sql[]): Sql => sql.join(queries, sql` UNION ALL `);
 
+export const isAmong = (text: Sql, choices: string[]): Sql =>
+  sql`${text} IN (${sql.join(choices.map((each) => sql.lit(each)))})`;
+
 /** DuckDB plans a statement with parameters twice, so text that needs no escape in any SQL is written out. */
 export function textValue(text: string): Sql {
   return /^[\p{L}\p{N} _%!./:-]*$/u.test(text) ? sql.lit(text) : sql.val(text);

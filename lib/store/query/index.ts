@@ -4,9 +4,17 @@ export { type FixedOffset, canWriteLines, readLines } from "./lines";
 export { type LongColumn, abbreviatedLength, wholeTexts } from "./long-texts";
 export { isOwnShards } from "./own-shards";
 export { readPageBounds, savePageBounds } from "./page-bounds";
-export { withinMemory } from "./passes";
-export type { RowSource, Scan, ShardCounts } from "./row-source";
-export { type Window, countBeforeId, countBySlot, countRows, everyNthKey, readKeys, readRows } from "./scan";
+export type { RowSource, Scan, Segment, ShardCounts } from "./row-source";
+export {
+  type Window,
+  countBeforeId,
+  countBySlot,
+  countRows,
+  everyNthKey,
+  readKeys,
+  readRows,
+  withinMemory,
+} from "./scan";
 export { longestTexts, textBytes, textBytesByRow, textBytesIn, xmlBytes } from "./sizes";
 export { type Snapshot, readSnapshot, readState } from "./snapshot";
 export { runUserSql } from "./user-sql/run";

@@ -4,7 +4,7 @@ import { FORMULA_STARTS, type LineFormat } from "@/lib/formats/write-lines";
 import type { Dialect, Sql } from "../dialects/dialect";
 import type { Lines } from "../dialects/query-dialect";
 import type { Session } from "../store";
-import { anyOf } from "./conditions";
+import { isAmong } from "./fragments";
 import type { Scan } from "./row-source";
 import { select, type Window } from "./scan";
 
@@ -14,24 +14,12 @@ export interface FixedOffset {
   shiftSeconds: number;
 }
 
-const isAmong = (text: Sql, choices: string[]): Sql =>
-  sql`${text} IN (${sql.join(choices.map((each) => sql.lit(each)))})`;
-
-/** A cell is quoted if it is empty, has a space at either end, or holds a quote, a comma or a line break. */
-function needsQuotes(text: Sql): Sql {
-  return anyOf([
-    isAmong(sql`LEFT(${text}, 1)`, ["", " ", "\t"]),
-    isAmong(sql`RIGHT(${text}, 1)`, [" ", "\t"]),
-    ...[...'",\r\n'].map((character) => sql`INSTR(${text}, ${sql.lit(character)}) > 0`),
-  ]);
-}
-
 /** Quotes a cell that needs it. Unless `raw`, a ' keeps a spreadsheet from running it as a formula. */
 function csvText(dialect: Dialect, text: Sql, raw: boolean): Sql {
   const isFormula = isAmong(sql`LEFT(${text}, 1)`, [...FORMULA_STARTS]);
   const safe = raw ? text : sql`CASE WHEN ${isFormula} THEN CONCAT('''', ${text}) ELSE ${text} END`;
   const quoted = sql`CONCAT('"', REPLACE(${safe}, '"', '""'), '"')`;
-  const escaped = sql`CASE WHEN ${needsQuotes(safe)} THEN ${quoted} ELSE ${safe} END`;
+  const escaped = sql`CASE WHEN ${dialect.query.needsQuotes(safe)} THEN ${quoted} ELSE ${safe} END`;
   return sql`CASE WHEN ${dialect.query.mayNeedEscaping(text)} THEN ${escaped} ELSE ${text} END`;
 }
 

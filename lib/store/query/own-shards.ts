@@ -9,7 +9,6 @@ import { columnValue } from "../schema/view";
 import type { Store } from "../store";
 import { allOf, anyOf, filterSql, keyColumns, rangeSql, slotSql } from "./conditions";
 import { findByValue } from "./find-by-value";
-import { passesOver } from "./passes";
 import type { RowSource, Scan, ShardCounts } from "./row-source";
 
 export interface OwnShard extends ShardCounts {
@@ -37,15 +36,8 @@ function fromShard(snapshot: Snapshot, { filter, month, ranges }: Scan): Sql {
   };
   const matches = filter ? [filterSql(dialect, columns, filter)] : [];
   const held = [anyOf(read.map((range) => rangeSql(snapshot.layout, range))), snapshot.visible];
-  const passes = passesOver(snapshot);
-  if (passes === 1) return sql`FROM ${table} WHERE ${allOf([...matches, ...held])}`;
-  const shares = Array.from({ length: passes }, (_, pass) => {
-    const isInPass = sql`_row % ${sql.lit(passes)} = ${sql.lit(pass)}`;
-    // Naming `_row` keeps DuckDB from trying the filter first, on the texts of all the rows.
-    const guarded = matches.map((match) => sql`CASE WHEN ${isInPass} THEN ${match} END`);
-    return sql`SELECT * FROM ${table} WHERE ${allOf([isInPass, ...held, ...guarded])}`;
-  });
-  return sql`FROM (${sql.join(shares, sql` UNION ALL `)})`;
+  const inPasses = dialect.query.inPasses?.(snapshot, { table, held, matches });
+  return inPasses ?? sql`FROM ${table} WHERE ${allOf([...matches, ...held])}`;
 }
 
 /** The tables that Millrace made for a dataset, one for each month, as a source of rows. */
@@ -80,7 +72,9 @@ export function ownShards(
         ? sql`_import * ${sql.lit(rowBucket(1, 0))} + FLOOR(_row / ${sql.raw(`${BUCKET_ROWS}e0`)})`
         : slotSql(dialect, layout, sql.id(layout.time), seconds),
     // A dataset without a key only gains rows, so a shard's row count is a version that outlasts imports into other months.
-    segments: (scan) => [{ scan, version: layout.key.length > 0 ? publishNo : shardOf(scan.month).rows }],
+    segments: (scan) => [
+      { scan, name: scan.month, version: layout.key.length > 0 ? publishNo : shardOf(scan.month).rows },
+    ],
     async lengthBounds(session, month) {
       const texts = shardColumns(dialect, layout, state.shards.longText).filter(
         (_, index) => layout.columns[index]!.type === "text",

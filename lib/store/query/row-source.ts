@@ -25,6 +25,8 @@ export interface Scan {
 /** Some of a scan's rows. They are the same rows for as long as `version` is the same, so results can be cached by it. */
 export interface Segment {
   scan: Scan;
+  /** Tells it from the other segments of the dataset, and outlasts its versions. */
+  name: string;
   version: unknown;
 }
 

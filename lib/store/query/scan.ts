@@ -7,9 +7,9 @@ import type { Value } from "@/lib/core/values/print";
 import { sumBuckets } from "../buckets";
 import type { Sql } from "../dialects/dialect";
 import type { Selected } from "../dialects/query-dialect";
-import type { Session } from "../store";
+import type { Session, Store } from "../store";
 import { aliased, unionAll } from "./fragments";
-import type { Scan } from "./row-source";
+import type { RowSource, Scan } from "./row-source";
 
 export interface Window {
   descending: boolean;
@@ -21,6 +21,11 @@ export interface Window {
 
 /** FROM and WHERE for each of the tables that a scan reads. */
 export const tablesOf = (scan: Scan): Sql[] => scan.snapshot.tables(scan);
+
+/** Runs a read of a source in a store, within the memory that the store may use. */
+export function withinMemory<T>({ dialect }: Store, source: RowSource, read: () => Promise<T>): Promise<T> {
+  return dialect.query.withinMemory?.(source, read) ?? read();
+}
 
 const TABLE_NUMBER = sql.id("_millrace_table");
 
@@ -73,16 +78,31 @@ export async function readKeys(session: Session, scan: Scan, window: Window): Pr
   return rows.map((row) => keyOfRow(layout, row));
 }
 
-/** Counts some tables' rows by `slot`, in order. */
-export async function countBy(session: Session, slot: Sql, tables: Sql[]): Promise<BucketCounts> {
-  const counts = tables.map((table) => sql`SELECT ${slot} AS _slot, COUNT(*) AS _size ${table} GROUP BY 1`);
-  const rows = await session.rows(sql<{ _slot: string; _size: string }>`${unionAll(counts)}`);
-  return sumBuckets([rows.map((row) => [Number(row._slot), Number(row._size)])]);
+/** Some tables, whose rows are counted together by `slot`. */
+interface Counted {
+  slot: Sql;
+  tables: Sql[];
 }
 
-/** Counts by bucket or, in a dataset with time, by intervals of `seconds` that divide an hour. */
-export function countBySlot(session: Session, scan: Scan, seconds: number): Promise<BucketCounts> {
-  return countBy(session, scan.snapshot.slot(seconds, scan.month), tablesOf(scan));
+/** The counts of each, in order of their slots, from one statement. */
+export async function countEach(session: Session, all: Counted[]): Promise<BucketCounts[]> {
+  const queries = all.flatMap(({ slot, tables }, part) =>
+    tables.map(
+      (table) => sql`SELECT ${slot} AS _slot, COUNT(*) AS _size, ${sql.lit(part)} AS _part ${table} GROUP BY 1`,
+    ),
+  );
+  const found = all.map((): BucketCounts => []);
+  for (const [part, slot, size] of await session.dialect.query.readCounts(session, unionAll(queries)))
+    found[part]!.push([slot, size]);
+  return found.map((counts) => sumBuckets([counts]));
+}
+
+/** Counts each scan by bucket or, in a dataset with time, by intervals of `seconds` that divide an hour. */
+export function countBySlot(session: Session, scans: Scan[], seconds: number): Promise<BucketCounts[]> {
+  return countEach(
+    session,
+    scans.map((scan) => ({ slot: scan.snapshot.slot(seconds, scan.month), tables: tablesOf(scan) })),
+  );
 }
 
 /** The keys of the rows at offsets `step`, twice `step`, and so on, in a scan of one range. */

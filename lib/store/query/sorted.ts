@@ -4,6 +4,7 @@ import type { Key } from "@/lib/core/query/key-range";
 import type { Sort } from "@/lib/core/query/sort";
 import type { Value } from "@/lib/core/values/print";
 import type { Sql } from "../dialects/dialect";
+import type { SortTerm } from "../dialects/query-dialect";
 import type { Session } from "../store";
 import { aliased, unionAll } from "./fragments";
 import { withEnd } from "./groups";
@@ -20,6 +21,8 @@ export interface SortedWindow {
   sort: Sort;
   skip: number;
   take: number;
+  /** How many rows the scans hold. Only a window at the start may leave that unknown, as Infinity. */
+  among: number;
   /** `skip` counts from the last row. The rows still come in the sort's order. */
   fromEnd: boolean;
 }
@@ -27,23 +30,27 @@ export interface SortedWindow {
 /** What a row is sorted by. It is NULL for an empty cell. */
 export function sortValue(session: Pick<Session, "dialect">, field: Field, value: Sql): Sql {
   if (field.type !== "text") return value;
-  const head = withEnd(session, field, sql`LEFT(${value}, ${sql.lit(SORTED_CHARACTERS)})`);
+  const head = withEnd(session, field, session.dialect.query.head(value, SORTED_CHARACTERS));
   return sql`CASE WHEN ${session.dialect.query.byteLength(value)} > 0 THEN ${head} END`;
 }
 
-/** ORDER BY for a value named `_sorted`, and then for `ties`. */
-export function sortedBy(sort: Sort, ties: Sql[], reversed = false): Sql {
-  const way = (descends: boolean): Sql => sql.raw(descends === reversed ? "ASC" : "DESC");
+function termsOf(sort: Sort, ties: Sql[], reversed: boolean): SortTerm[] {
+  const term = (value: Sql, descends: boolean): SortTerm => ({ value, descends: descends !== reversed });
   // Both databases take NULL for the least value, so in a descending sort it comes last by itself.
-  const empties = sort.descending ? [] : [sql`_sorted IS NULL ${way(false)}`];
-  const rest = ties.map((tie) => sql`${tie} ${way(sort.ties === "desc")}`);
-  return sql`ORDER BY ${sql.join([...empties, sql`_sorted ${way(sort.descending)}`, ...rest])}`;
+  const empties = sort.descending ? [] : [term(sql`_sorted IS NULL`, false)];
+  return [...empties, term(sql`_sorted`, sort.descending), ...ties.map((tie) => term(tie, sort.ties === "desc"))];
 }
+
+const orderBy = (terms: SortTerm[]): Sql =>
+  sql`ORDER BY ${sql.join(terms.map(({ value, descends }) => sql`${value} ${sql.raw(descends ? "DESC" : "ASC")}`))}`;
+
+/** ORDER BY for a value named `_sorted`, and then for `ties`. */
+export const sortedBy = (sort: Sort, ties: Sql[], reversed = false): Sql => orderBy(termsOf(sort, ties, reversed));
 
 const named = (prefix: string, values: unknown[]): Sql[] => values.map((_, index) => sql.raw(prefix + index));
 
 async function readSorted(session: Session, window: SortedWindow, values: Sql[]): Promise<Value[][]> {
-  const { scans, sort, skip, take, fromEnd } = window;
+  const { scans, sort, skip, take, among, fromEnd } = window;
   const { snapshot } = scans[0]!;
   const { sortHint } = session.dialect.query;
   const keys = named("_k", snapshot.order);
@@ -56,10 +63,13 @@ async function readSorted(session: Session, window: SortedWindow, values: Sql[])
   const tables = scans
     .flatMap(tablesOf)
     .map((table, index) => sql`(SELECT ${list}, ${sql.lit(index)} AS _table ${table} ${firstOnly})`);
+  const merged = sql`FROM (${unionAll(tables)}) merged`;
+  const terms = termsOf(sort, [...keys, sql`_table`], fromEnd);
+  const band = await session.dialect.query.narrowSort?.(session, { rows: merged, terms, skip, take, among });
   const rows = await session.rows(
     sql<Record<string, Value>>`SELECT ${sortHint} ${sql.join(named("_v", values))}
-      FROM (${unionAll(tables)}) merged ${sortedBy(sort, [...keys, sql`_table`], fromEnd)}
-      LIMIT ${sql.lit(take)} OFFSET ${sql.lit(skip)}`,
+      ${merged} ${band ? sql`WHERE ${band.isInBand}` : sql``} ${orderBy(terms)}
+      LIMIT ${sql.lit(take)} OFFSET ${sql.lit(band?.skip ?? skip)}`,
   );
   return (fromEnd ? rows.reverse() : rows).map(Object.values);
 }

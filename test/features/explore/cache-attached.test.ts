@@ -3,6 +3,7 @@ import { describe, expect, test, vi } from "vitest";
 import { readRowSource } from "@/lib/features/datasets/attached-source";
 import { cacheBuilderOf, columnCacheOf } from "@/lib/features/datasets/column-cache";
 import { readRows, Scratch } from "@/lib/store";
+import { segmentsOf } from "@/lib/store/cache/attached-copies";
 import { createApplication } from "../../support/application";
 import { describeStores, servers } from "../../support/stores";
 import { attach } from "./attached/attach";
@@ -68,6 +69,28 @@ describe.skipIf(!servers)("the column cache of attached tables", () =>
       expect((await ask("cache")).state).toBe("partial");
       expect(await answers(true)).toEqual(after);
       expect(errors.mock.calls).toEqual([]);
+    });
+
+    test("keeps its copy of a table that only grows through recounts, and settles the table once it rests", async () => {
+      const { app, ask, check } = await open("at");
+      const recount = () => ask("outline", { fresh: true }).then(check);
+      const segments = async () => segmentsOf(await readRowSource(m.services, ask.dataset, signal), "2026_02").length;
+      await recount();
+      const files = () =>
+        columnCacheOf(m.services)
+          .of(ask.dataset)
+          .folder.list()
+          .map(({ file }) => file);
+      const before = files();
+      cacheBuilderOf(m.services).graceMs = 0;
+      for (const total of [1, 2]) {
+        await app.sql("INSERT INTO t_2026_01 (at, n) VALUES ('2026-02-01 00:00:01', 77)");
+        await recount();
+        expect(files()).toEqual(expect.arrayContaining(before));
+        expect([await segments(), (await ask("rows", { where: "n:77" })).total]).toEqual([3, total]);
+      }
+      await recount();
+      expect([await segments(), (await ask("rows", { where: "n:77" })).total]).toEqual([2, 2]);
     });
 
     test("fetches what it lacks into temporary files, which go afterwards", async () => {

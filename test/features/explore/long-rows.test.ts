@@ -3,7 +3,7 @@ import { beforeAll, expect, it } from "vitest";
 import { countsOf } from "@/lib/features/explore/read/counting";
 import { slicesOf } from "@/lib/features/explore/read/read-range";
 import { select } from "@/lib/features/explore/selection";
-import { withinMemory } from "@/lib/store/query/passes";
+import { withinMemory } from "@/lib/store/dialects/duckdb/passes";
 import { describeStores } from "../../support/stores";
 import { exported, ROWS } from "./fixtures";
 

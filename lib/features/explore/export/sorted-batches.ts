@@ -16,7 +16,7 @@ const CELL_BYTES = 24;
 async function sortedFileOf(selection: Selection, fields: readonly Field[], sort: Sort): Promise<SortedFile> {
   const place = await selection.cache!.workplace(selection.signal);
   const write = (chosen: Selection): Promise<SortedFile> =>
-    withinMemory(chosen.snapshot, () => sortIntoFile(place, scansOf(chosen), fields, sort));
+    withinMemory(place.duckdb, chosen.snapshot, () => sortIntoFile(place, scansOf(chosen), fields, sort));
   // The cache has attached rows in order of time alone, which would not settle ties.
   return selection.snapshot.live ? write(selection) : viaCache(selection, { scans: scansOf(selection) }, write);
 }

@@ -1,11 +1,11 @@
 import { bucketRange, compareKeys, isEmpty, type KeyRange, within } from "@/lib/core/query/key-range";
 import { HOUR_SECONDS } from "@/lib/core/values/clock";
-import { countBySlot, countRows, type Scan, type ShardCounts, sumBuckets } from "@/lib/store";
+import { countRows, type Scan, type ShardCounts } from "@/lib/store";
 import type { Selection } from "../selection";
+import { countSlots } from "./count-slots";
 import { isSplit, splitPart } from "./page-bounds";
 import { type Part, partitionPoint, RowCounts } from "./plan";
-import { cached, fromEachShard, identityOf, peekCached, readLimited } from "./reads";
-import { viaCache } from "./via-cache";
+import { cached, identityOf, peekCached } from "./reads";
 
 const partsIn = (counts: RowCounts): number => counts.parts.length;
 
@@ -21,7 +21,7 @@ export async function readyCountsOf(selection: Selection): Promise<RowCounts | u
 
 async function count(selection: Selection): Promise<RowCounts> {
   const { snapshot, bounds, filter } = selection;
-  if (filter) return new RowCounts(await fromEachShard(scansOf(selection), (scan) => matchingParts(selection, scan)));
+  if (filter) return new RowCounts(await matchingParts(selection));
   if (bounds.from || bounds.to)
     return new RowCounts(await clip(selection, (await countsOf({ ...selection, bounds: {} })).parts));
   return new RowCounts(
@@ -66,22 +66,15 @@ export function scansOf({ snapshot, bounds, filter }: Selection): ShardScan[] {
   });
 }
 
-async function matchingParts(selection: Selection, whole: ShardScan): Promise<Part[]> {
-  const { snapshot, filter, shard, month, ranges } = whole;
-  const counts = await fromEachShard(snapshot.segments(whole), (segment) =>
-    cached(
-      selection,
-      ["shard", month, segment.version, ranges, filter],
-      (shared) =>
-        viaCache(shared, { scans: [segment.scan], segment }, (chosen, [scan]) =>
-          readLimited(chosen, "count", (session) => countBySlot(session, scan!, HOUR_SECONDS)),
-        ),
-      (buckets) => buckets.length,
-    ),
-  );
-  const weights = new Map(shard.buckets);
-  return sumBuckets([counts]).map(([bucket, rows]) => {
-    const range = within(bucketRange(snapshot.layout, bucket), ranges[0]!);
-    return { month, bucket, rows, weight: weights.get(bucket) ?? rows, ...range };
+async function matchingParts(selection: Selection): Promise<Part[]> {
+  const { layout } = selection.snapshot;
+  const scans = scansOf(selection);
+  const counts = await countSlots(selection, scans, HOUR_SECONDS);
+  return scans.flatMap(({ shard, month, ranges }, index) => {
+    const weights = new Map(shard.buckets);
+    return counts[index]!.map(([bucket, rows]) => {
+      const { from, to } = within(bucketRange(layout, bucket), ranges[0]!);
+      return { month, bucket, rows, weight: weights.get(bucket) ?? rows, from, to };
+    });
   });
 }

@@ -15,6 +15,11 @@ export class QueryCache {
     return this.done.get(key) as T | undefined;
   }
 
+  /** A very large result is counted as smaller, so that it is kept without pushing out all the others. */
+  set(key: string, value: object, size: number): void {
+    this.done.set(key, value, { size: Math.floor(Math.min(size, this.done.maxSize / 3)) + 1 });
+  }
+
   async get<T extends object>(
     key: string,
     signal: AbortSignal,
@@ -25,7 +30,7 @@ export class QueryCache {
       this.peek<T>(key) ??
       this.flights.run(key, signal, async (shared) => {
         const value = await work(shared);
-        this.done.set(key, value, { size: sizeOf(value) + 1 });
+        this.set(key, value, sizeOf(value));
         return value;
       })
     );

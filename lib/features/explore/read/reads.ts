@@ -28,7 +28,7 @@ const readerOf = (store: Store): Reader => readers.get(store) ?? readers.set(sto
 
 /** A short read, to which no concurrency limit applies. */
 export function readNow<T>({ store, signal, snapshot }: Selection, work: (session: Session) => Promise<T>): Promise<T> {
-  return withinMemory(snapshot, () => store.read(signal, work));
+  return withinMemory(store, snapshot, () => store.read(signal, work));
 }
 
 export function readLimited<T>(
@@ -56,6 +56,11 @@ export function peekCached<T extends object>(selection: Selection, key: unknown[
   return readerOf(selection.store).cache.peek(keyOf(selection, key));
 }
 
+/** Keeps a result that was found along with others. */
+export function keepCached(selection: Selection, key: unknown[], answer: object, size: number): void {
+  readerOf(selection.store).cache.set(keyOf(selection, key), answer, size);
+}
+
 export function cached<T extends object>(
   selection: Selection,
   key: unknown[],
@@ -66,7 +71,7 @@ export function cached<T extends object>(
     keyOf(selection, key),
     selection.signal,
     (signal) => work({ ...selection, signal }),
-    (answer) => Math.min(sizeOf(answer), CACHE_CAPACITY / 3) | 0,
+    sizeOf,
   );
 }
 

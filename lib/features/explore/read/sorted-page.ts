@@ -8,11 +8,13 @@ import type { Selection } from "../selection";
 import { scansOf } from "./counting";
 import { rowsWithin } from "./long-rows";
 import { pageFields, pageReadBytes, pageRows, type PageRows, textLength } from "./read-range";
-import { cached, identityOf, readLimited, readNow } from "./reads";
+import { cached, fromEachShard, identityOf, readLimited, readNow } from "./reads";
 import { viaCache } from "./via-cache";
 
 /** One sort finds the keys of this many rows, so that the pages nearby need no other. */
 const BLOCK_ROWS = 1000;
+/** Most people look at the first pages alone, which a shorter block brings sooner. */
+const FIRST_BLOCK_ROWS = 200;
 
 interface Span {
   offset: number;
@@ -25,12 +27,20 @@ interface Span {
 function windowOf(selection: Selection, sort: Sort, { offset, limit, total = Infinity }: Span): SortedWindow {
   const take = Math.min(limit, total - offset);
   const after = total - offset - take;
-  return { scans: scansOf(selection), sort, skip: Math.min(offset, after), take, fromEnd: after < offset };
+  return {
+    scans: scansOf(selection),
+    sort,
+    skip: Math.min(offset, after),
+    take,
+    among: total,
+    fromEnd: after < offset,
+  };
 }
 
 async function keysOf(selection: Selection, sort: Sort, { offset, limit, total }: Span): Promise<Key[]> {
-  const start = offset - (offset % BLOCK_ROWS);
-  const end = Math.ceil((offset + limit) / BLOCK_ROWS) * BLOCK_ROWS;
+  const blockRows = offset + limit <= FIRST_BLOCK_ROWS ? FIRST_BLOCK_ROWS : BLOCK_ROWS;
+  const start = offset - (offset % blockRows);
+  const end = Math.ceil((offset + limit) / blockRows) * blockRows;
   const window = windowOf(selection, sort, { offset: start, limit: end - start, total });
   const keys = await cached(
     selection,
@@ -50,9 +60,11 @@ async function rowsOfKeys(selection: Selection, keys: Key[]): Promise<Value[][]>
   const rows = new Map<string, Value[]>();
   const ordered = keys.toSorted(compareKeys);
   let length = 0;
-  for (const { month, buckets } of snapshot.shards) {
+  const shards = snapshot.shards.map(({ month, buckets }) => {
     const { to } = bucketRange(snapshot.layout, buckets.at(-1)![0]);
-    const held = ordered.splice(0, ordered.findLastIndex((key) => compareKeys(key, to) < 0) + 1);
+    return { month, held: ordered.splice(0, ordered.findLastIndex((key) => compareKeys(key, to) < 0) + 1) };
+  });
+  await fromEachShard(shards, async ({ month, held }) => {
     while (held.length > 0) {
       const batch = held.splice(0, Math.max(await rowsWithin(selection, month, pageReadBytes(selection)), 1));
       const read = await readNow(selection, (session) => readByKeys(session, { snapshot, month }, fields, batch));
@@ -60,7 +72,8 @@ async function rowsOfKeys(selection: Selection, keys: Key[]): Promise<Value[][]>
       if (length > MAX_ANSWER_BYTES) throw answerTooLarge();
       for (const row of read) rows.set(row.slice(-2).join(), row);
     }
-  }
+    return [];
+  });
   if (rows.size < keys.length) throw rowsChanged(snapshot.name);
   return keys.map((key) => rows.get(key.slice(-2).join())!);
 }

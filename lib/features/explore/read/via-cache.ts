@@ -19,6 +19,19 @@ export async function cachedSourceOf(selection: Selection, question: Question): 
   return cache && unlessItFails(selection, cache.sourceFor(snapshot, question, signal));
 }
 
+/** Does `work` on scans of the cache's copies. Undefined if that fails. */
+export async function onCopies<T extends object>(
+  selection: Selection,
+  scans: Scan[],
+  work: (selection: Selection, scans: Scan[]) => Promise<T>,
+): Promise<T | undefined> {
+  const { snapshot } = scans[0]!;
+  const copy = { ...selection, snapshot, store: snapshot.store, cache: undefined };
+  const answer = await unlessItFails(selection, work(copy, scans));
+  if (answer) selection.cache!.hits++;
+  return answer;
+}
+
 /** Does `work` on the column cache where it can, and else on the selection itself. It may read only the question's scans. */
 export async function viaCache<T extends object>(
   selection: Selection,
@@ -26,11 +39,6 @@ export async function viaCache<T extends object>(
   work: (selection: Selection, scans: Scan[]) => Promise<T>,
 ): Promise<T> {
   const snapshot = await cachedSourceOf(selection, question);
-  if (snapshot) {
-    const scans = question.scans.map((scan) => ({ ...scan, snapshot }));
-    const copy = { ...selection, snapshot, store: snapshot.store, cache: undefined };
-    const answer = await unlessItFails(selection, work(copy, scans));
-    if (answer) return (selection.cache!.hits++, answer);
-  }
-  return work(selection, question.scans);
+  const copies = snapshot && question.scans.map((scan) => ({ ...scan, snapshot }));
+  return (copies && (await onCopies(selection, copies, work))) ?? work(selection, question.scans);
 }

@@ -1,11 +1,13 @@
 import { sql } from "kysely";
 import { MAX_RECORD_BYTES } from "@/lib/core/limits";
 import type { Value } from "@/lib/core/values/print";
-import { FORMULA_STARTS } from "@/lib/formats/write-lines";
+import { FORMULA_STARTS, NEEDS_QUOTES } from "@/lib/formats/write-lines";
 import { aliased, EPOCH_SECONDS, foldedLike } from "../../query/fragments";
 import type { Sql } from "../dialect";
 import type { QueryDialect, Selected } from "../query-dialect";
 import type { DuckdbConnection } from "./connection";
+import { narrowSort } from "./narrow-sort";
+import { inPasses, withinMemory } from "./passes";
 
 const FEW_ROWS = 20_000;
 
@@ -25,6 +27,9 @@ export const duckdbQueries: QueryDialect = {
     sql`(epoch_us(${time}) + ${sql.raw(`${EPOCH_SECONDS + shiftSeconds}000000`)}) // ${sql.lit(seconds * 1e6)}`,
   like: foldedLike,
   byteLength: (text) => sql`strlen(${text})`,
+  // LEFT decodes every text, which takes as long as the rest of a sort.
+  head: (text, characters) =>
+    sql`CASE WHEN strlen(${text}) > ${sql.lit(characters)} THEN LEFT(${text}, ${sql.lit(characters)}) ELSE ${text} END`,
   sha256: (text) => sql`sha256(${text})`,
   orderedRows({ rows, orderBy, limit, among = Infinity }) {
     // Without a limit, the aggregate that joins the rows is the only sort that is needed.
@@ -36,6 +41,15 @@ export const duckdbQueries: QueryDialect = {
   },
   everyNthRow: (order, step) =>
     sql`QUALIFY (row_number() OVER (ORDER BY ${sql.join(order)}) - 1) % ${sql.lit(step)} = 0`,
+  narrowSort,
+  withinMemory,
+  inPasses,
+  async readCounts(session, query) {
+    const all = sql`string_agg(concat('[', _part, ',', _slot, ',', _size, ']'), ',')`;
+    const [row] = await session.rows(sql<{ text: string | null }>`SELECT ${all} AS text FROM (${query})`);
+    const counts: Array<[number, number, number]> = JSON.parse(`[${row!.text ?? ""}]`);
+    return counts;
+  },
   async readValues(session, selected) {
     const query = aggregated(selected, (values, order) => {
       const texts = values.map((value) => sql`CAST(${value} AS VARCHAR)`);
@@ -52,6 +66,8 @@ export const duckdbQueries: QueryDialect = {
     const holds = [...',"\n\r\t'].map((character) => sql`contains(${text}, ${sql.lit(character)})`);
     return sql`unicode(${text}) IN (${sql.raw(starts.join())}) OR suffix(${text}, ' ') OR ${sql.join(holds, sql` OR `)}`;
   },
+  // Each batch of an export is planned anew, and one pattern is planned much sooner than a test for each character.
+  needsQuotes: (text) => sql`regexp_matches(${text}, ${sql.lit(NEEDS_QUOTES.source)})`,
   jsonText: (text) => sql`CAST(to_json(${text}) AS VARCHAR)`,
   isoTime: (time) => sql`CASE WHEN epoch_us(${time}) % 1000000 = 0 THEN strftime(${time}, '%Y-%m-%dT%H:%M:%S')
     WHEN epoch_us(${time}) % 1000 = 0 THEN strftime(${time}, '%Y-%m-%dT%H:%M:%S.%g')

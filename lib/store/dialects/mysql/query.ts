@@ -2,7 +2,8 @@ import { sql } from "kysely";
 import { MAX_RECORD_BYTES } from "@/lib/core/limits";
 import type { Value } from "@/lib/core/values/print";
 import { FORMULA_STARTS } from "@/lib/formats/write-lines";
-import { aliased, foldedLike } from "../../query/fragments";
+import { anyOf } from "../../query/conditions";
+import { aliased, foldedLike, isAmong } from "../../query/fragments";
 import type { Sql } from "../dialect";
 import type { QueryDialect } from "../query-dialect";
 
@@ -31,13 +32,24 @@ export const mysqlQueries: QueryDialect = {
       : sql`(${foldedLike(text, rough, bytes)} AND ${exact})`;
   },
   byteLength: (text) => sql`LENGTH(${text})`,
+  head: (text, characters) => sql`LEFT(${text}, ${sql.lit(characters)})`,
   sha256: (text) => sql`SHA2(${text}, 256)`,
   orderedRows: ({ rows, orderBy, limit = sql`` }) => sql`${rows} ${orderBy} ${limit}`,
+  async readCounts(session, query) {
+    const rows = await session.rows(sql<{ _part: string; _slot: string; _size: string }>`${query}`);
+    return rows.map((row) => [Number(row._part), Number(row._slot), Number(row._size)]);
+  },
   async readValues(session, { values, from }) {
     const query = sql<Record<string, Value>>`SELECT ${sortHint} ${sql.join(aliased(values, "_v"))} ${from}`;
     return (await session.rows(query)).map(Object.values);
   },
   mayNeedEscaping: (text) => sql`LENGTH(${text}) > ${sql.lit(MAX_MATCHED_BYTES)} OR ${text} NOT REGEXP ${PLAIN}`,
+  needsQuotes: (text) =>
+    anyOf([
+      isAmong(sql`LEFT(${text}, 1)`, ["", " ", "\t"]),
+      isAmong(sql`RIGHT(${text}, 1)`, [" ", "\t"]),
+      ...[...'",\r\n'].map((character) => sql`INSTR(${text}, ${sql.lit(character)}) > 0`),
+    ]),
   jsonText: (text) => sql`JSON_QUOTE(${text})`,
   isoTime: (time) =>
     sql`INSERT(LEFT(${time}, IF(MICROSECOND(${time}) % 1000, 26, IF(MICROSECOND(${time}), 23, 19))), 11, 1, 'T')`,

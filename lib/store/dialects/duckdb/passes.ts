@@ -1,6 +1,11 @@
+import { sql } from "kysely";
 import pLimit, { type LimitFunction } from "p-limit";
 import { messageOf, MillraceError } from "@/lib/core/errors";
-import type { RowSource } from "./row-source";
+import { allOf } from "../../query/conditions";
+import { unionAll } from "../../query/fragments";
+import type { RowSource } from "../../query/row-source";
+import type { Sql } from "../dialect";
+import type { ShardRead } from "../query-dialect";
 
 const GROWTH = 8;
 /** DuckDB reads 2,048 rows at a time, so each of this many passes holds only four. */
@@ -43,8 +48,15 @@ const outOfMemory = (dataset: string, cause: unknown): MillraceError =>
   });
 
 /** DuckDB holds the texts of 2,048 rows at once, unless a scan leaves some out. Each pass takes a share of them. */
-export function passesOver(snapshot: RowSource): number {
-  return throttles.get(snapshot)?.passes ?? 1;
+export function inPasses(snapshot: RowSource, { table, held, matches }: ShardRead): Sql | undefined {
+  const passes = throttles.get(snapshot)?.passes ?? 1;
+  if (passes === 1) return undefined;
+  const shares = Array.from({ length: passes }, (_, pass) => {
+    const isInPass = sql`_row % ${sql.lit(passes)} = ${sql.lit(pass)}`;
+    // OFFSET keeps the filter out of the scan, which would load the texts of all the rows in order to test them.
+    return sql`SELECT * FROM (SELECT * FROM ${table} WHERE ${allOf([isInPass, ...held])} OFFSET 0) WHERE ${allOf(matches)}`;
+  });
+  return sql`FROM (${unionAll(shares)})`;
 }
 
 /**
