@@ -24,7 +24,7 @@ export function Progress({ label, value, active, tone = "accent", className }: P
     >
       <Radix.Indicator
         className={cn(
-          "h-full rounded-full transition-[width] duration-500",
+          "h-full rounded-full",
           fills[tone],
           (active || percent === null) && "flowing",
           percent === null && "opacity-50",
