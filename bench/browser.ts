@@ -4,8 +4,8 @@ import type { Installation } from "@/test/support/installation";
 import { chromiumPath } from "@/test/support/programs";
 import { startWebServer } from "@/test/support/web-server";
 import { type Sample, writeLogs } from "./data";
-import { heading, median, report, seconds, settle } from "./measure";
-import { assertHolds, discard, onEachStore, type Rig, type StoreName } from "./rig";
+import { compare, heading, median, mediansInTurns, report, seconds, settle } from "./measure";
+import { assertHolds, discard, inFresh, type Rig, type StoreName, stores, timeImport } from "./rig";
 
 const TURNS = 21;
 const READING_MS = 300;
@@ -19,20 +19,23 @@ async function signIn(browser: Browser, installation: Installation): Promise<Pag
   return context.newPage();
 }
 
-async function upload(store: StoreName, page: Page, { file }: Sample): Promise<void> {
+/** Gives the seconds from choosing the file to its preview, to the upload's end and to done. */
+async function upload(page: Page, { file }: Sample): Promise<number[]> {
   await page.goto("/upload", { waitUntil: "networkidle" });
   await settle(file);
   const start = performance.now();
-  const reportStep = (what: string): void =>
-    report(`${store}, from choosing the file to ${what}`, (performance.now() - start) / 1000);
+  const steps: number[] = [];
+  const endStep = (): number => steps.push((performance.now() - start) / 1000);
   await page.locator("input[type=file]").setInputFiles(file);
   await page.getByTitle("Change duration", { exact: true }).waitFor();
-  reportStep("its preview");
+  endStep();
   await page.getByRole("button", { name: "Import", exact: true }).click();
   await page.waitForURL(/\/imports\/\d+$/);
-  reportStep("the upload's end");
-  await page.getByText("Done", { exact: true }).first().waitFor();
-  reportStep("done");
+  endStep();
+  // Playwright's own wait looks only twice a second.
+  await page.waitForFunction(() => /^Done$/m.test(document.querySelector("main")!.innerText), null, { polling: 50 });
+  endStep();
+  return steps;
 }
 
 /** Runs in the page: from the click to the frame that shows other rows. */
@@ -63,17 +66,29 @@ async function explore(store: StoreName, page: Page, { rows }: Sample): Promise<
 }
 
 export async function inBrowser(rig: Rig): Promise<void> {
-  heading("A CSV file of 5M rows in Chromium");
+  heading("A CSV file of 5M rows in Chromium, against the command (median of 3, in turns)");
   const sample = writeLogs(rig.file("logs.csv"), { rows: rig.scaled(5e6) });
   const browser = await chromium.launch({ executablePath: chromiumPath });
   try {
-    await onEachStore(rig, async (store, installation) => {
-      const page = await signIn(browser, installation);
-      await upload(store, page, sample);
-      await assertHolds(installation, "logs", sample);
-      await explore(store, page, sample);
-      await page.context().close();
-    });
+    for (const store of stores) {
+      const runs: number[][] = [];
+      const throughBrowser = (): Promise<number> =>
+        inFresh(rig, store, async (installation) => {
+          const page = await signIn(browser, installation);
+          runs.push(await upload(page, sample));
+          await assertHolds(installation, "logs", sample);
+          if (runs.length === 1) await explore(store, page, sample);
+          await page.context().close();
+          return runs.at(-1)!.at(-1)!;
+        });
+      const [done, command] = await mediansInTurns(
+        throughBrowser,
+        async () => (await timeImport(rig, store, sample)).time,
+      );
+      for (const [index, step] of ["its preview", "the upload's end"].entries())
+        report(`${store}, from choosing the file to ${step}`, median(runs.map((steps) => steps[index]!)));
+      compare(`${store}, from choosing the file to done`, done!, command!, { slower: 1.4 });
+    }
   } finally {
     await browser.close();
   }

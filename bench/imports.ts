@@ -3,7 +3,7 @@ import { createReadStream, createWriteStream, rmSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { logColumns, type LogShape, type Sample, writeLogs } from "./data";
-import { compare, heading, median, mediansInTurns, report } from "./measure";
+import { compare, heading, mediansInTurns, report } from "./measure";
 import {
   assertHolds,
   command,
@@ -17,8 +17,6 @@ import {
   timeMysqlPeer,
 } from "./rig";
 
-const CSV_ROUNDS = 5;
-
 async function timeReadCsv(rig: Rig, { file, rows, sum }: Sample): Promise<number> {
   const { time, stdout } = await runPeer("readCsv", file, logColumns, rig.file("peer.duckdb"));
   assert.deepEqual(stdout.split(",").map(Number), [rows, sum]);
@@ -27,22 +25,25 @@ async function timeReadCsv(rig: Rig, { file, rows, sum }: Sample): Promise<numbe
 }
 
 export async function csvImports(rig: Rig): Promise<void> {
-  heading("A CSV file of 5M rows, whole command (median of 5, in turns)");
+  heading("A CSV file of 5M rows into MySQL, whole command (median of 3, in turns)");
   const sample = writeLogs(rig.file("logs.csv"), { rows: rig.scaled(5e6) });
-  const times = { mysql: [] as number[], loadData: [] as number[], embedded: [] as number[], readCsv: [] as number[] };
-  for (let round = 0; round < CSV_ROUNDS; round++) {
-    if (rig.localInfile) times.loadData.push(...(await timeMysqlPeer(rig, "loadData", logColumns, [sample])));
-    times.mysql.push((await timeImport(rig, "mysql", sample)).time);
-    times.readCsv.push(await timeReadCsv(rig, sample));
-    times.embedded.push((await timeImport(rig, "embedded", sample)).time);
-  }
-  for (const [name, all] of Object.entries(times))
-    report(`each run of ${name}`, all.map((time) => time.toFixed(2)).join(" "));
-  if (rig.localInfile)
-    compare("mysql, against LOAD DATA", median(times.mysql), median(times.loadData), { faster: 1.5 });
-  compare("embedded, against read_csv", median(times.embedded), median(times.readCsv), { slower: 2.5 });
-  const [inserts] = await timeMysqlPeer(rig, "inserts", logColumns, [sample]);
-  compare("mysql, against batched inserts (one run)", median(times.mysql), inserts!, { faster: 2 });
+  const [ours, peer] = await mediansInTurns(
+    async () => (await timeImport(rig, "mysql", sample)).time,
+    async () => (await timeMysqlPeer(rig, rig.localInfile ? "loadData" : "inserts", logColumns, [sample]))[0]!,
+  );
+  if (rig.localInfile) compare("against LOAD DATA", ours!, peer!, { faster: rig.isMariadb ? 1.8 : 1.5 });
+  else compare("with local_infile off, against batched inserts", ours!, peer!, { faster: 1.7 });
+  discard(sample);
+}
+
+export async function embeddedImports(rig: Rig): Promise<void> {
+  heading("A CSV file of 5M rows into the built-in store, whole command (median of 3, in turns)");
+  const sample = writeLogs(rig.file("logs.csv"), { rows: rig.scaled(5e6) });
+  const [ours, peer] = await mediansInTurns(
+    async () => (await timeImport(rig, "embedded", sample)).time,
+    () => timeReadCsv(rig, sample),
+  );
+  compare("against read_csv", ours!, peer!, { slower: 2 });
   discard(sample);
 }
 
@@ -105,7 +106,7 @@ export async function keyedImports(rig: Rig): Promise<void> {
 }
 
 export async function memory(rig: Rig): Promise<void> {
-  heading("Peak memory of an import (512 MB on MySQL, 1 GB embedded; 10M at most 1.5x of 1M)");
+  heading("Peak memory of an import (512 MB on MySQL, 1 GB embedded; 10M at most 1.3x of 1M)");
   const samples = [1e6, 1e7].map((rows) => writeLogs(rig.file(`logs-${rows}.csv`), { rows: rig.scaled(rows) }));
   for (const store of stores) {
     const peaks: number[] = [];

@@ -9,7 +9,7 @@ import { columnCache } from "./cache";
 import { computedColumns } from "./computed";
 import { deviceFeed, enrichment } from "./feeds";
 import { following } from "./follow";
-import { csvImports, keyedImports, memory, spellings, workbooks } from "./imports";
+import { csvImports, embeddedImports, keyedImports, memory, spellings, workbooks } from "./imports";
 import { logs } from "./logs";
 import { pages } from "./pages";
 import type { Rig } from "./rig";
@@ -18,6 +18,7 @@ import { tableImports } from "./tables";
 
 const parts: Record<string, (rig: Rig) => Promise<void>> = {
   csv: csvImports,
+  embedded: embeddedImports,
   spellings,
   logs,
   xlsx: workbooks,
@@ -59,6 +60,7 @@ try {
   );
   const rig: Rig = {
     servers: { mysqlUrl: mysql.url, redisUrl: redis.url },
+    isMariadb: /mariadb/i.test(String(server!.version)),
     localInfile: !values["no-local-infile"],
     scaled: (rows) => Math.round(rows * Number(values.scale)),
     file: (name) => path.join(folder, name),

@@ -20,6 +20,7 @@ type Cost = { time: number; peakMb: number };
 
 export interface Rig {
   servers: { mysqlUrl: string; redisUrl: string };
+  isMariadb: boolean;
   /** Whether the server allows LOAD DATA LOCAL, to Millrace and to its peers. */
   localInfile: boolean;
   /** A number of rows, multiplied by `--scale`. */
