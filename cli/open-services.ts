@@ -17,9 +17,12 @@ export function openServices(settings: Settings, logLevel: string, adopt: boolea
   return createServices({ settings, jobs, log: createLog(logLevel), adopt });
 }
 
-/** Without Next the heap is so small that the bytes of each chunk would set off a full collection. */
-export function letHeapGrow(): void {
-  setFlagsFromString("--heap-growing-percent=300");
+/**
+ * V8 counts the bytes of chunks as growth of the heap, and would run a full collection for every few of them. This
+ * leaves about 100 MB of room. With pages the heap is twice as large, and so needs half the percentage.
+ */
+export function letHeapGrow({ servesPages = false } = {}): void {
+  setFlagsFromString(`--heap-growing-percent=${servesPages ? 150 : 300}`);
 }
 
 /** Keeps the services open until `stopped`, for `serve` and `worker`, which may start while a short command owns the data. */
