@@ -5,6 +5,17 @@ import type { ReadableStream } from "node:stream/web";
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Log } from "@/lib/runtime/log";
+import { bodyInBlocks } from "./request-body";
+
+const LARGE_BODY_BYTES = 1 << 20;
+
+function withFastBody(request: Request, incoming: IncomingMessage): Request {
+  const isLarge =
+    Number(incoming.headers["content-length"]) > LARGE_BODY_BYTES || "transfer-encoding" in incoming.headers;
+  if (!isLarge || !["POST", "PATCH"].includes(request.method)) return request;
+  const { url, method, headers, signal } = request;
+  return new Request(url, { method, headers, signal, body: bodyInBlocks(incoming), duplex: "half" } as RequestInit);
+}
 
 export type Listener = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -14,7 +25,7 @@ export function listenerOf(
   log: Log,
 ): Listener {
   async function respond(request: Request, bindings: HttpBindings): Promise<Response> {
-    const response = await answer(request, bindings);
+    const response = await answer(withFastBody(request, bindings.incoming), bindings);
     if (!response.ok || response.headers.get("content-type") === "application/json" || !response.body) return response;
     // Downloads are sent here, because the adapter prints a stack trace when a stream fails.
     const { outgoing } = bindings;

@@ -13,6 +13,7 @@ import { linkOrCopy } from "@/lib/runtime/link-or-copy";
 import type { Services } from "@/lib/runtime/services";
 import { fileGone, fileTooLarge } from "../errors";
 import { hashFile } from "./copy-file";
+import { writtenSoFar } from "./written-files";
 
 const WRITE_BUFFER_BYTES = 4 << 20;
 
@@ -62,7 +63,9 @@ export async function spoolFile(folder: DataFolder, file: string): Promise<Spool
   const spooled = randomUUID();
   const { size, mtimeMs } = await stat(file);
   if (size > MAX_FILE_BYTES) throw fileTooLarge(MAX_FILE_BYTES / 2 ** 30);
-  const fileHash = await hashFile(file, size);
+  const written = writtenSoFar(file, size);
+  await written?.flushed;
+  const fileHash = written?.hash.digest("hex") ?? (await hashFile(file, size));
   await linkOrCopy(file, spoolPath(folder, spooled));
   return { spooled, fileHash, fileBytes: size, fileChangedAt: mtimeMs };
 }

@@ -1,6 +1,5 @@
 import { mkdirSync } from "node:fs";
 import { statfs } from "node:fs/promises";
-import { FileStore } from "@tus/file-store";
 import { Server } from "@tus/server";
 import { isMillraceError, toFailure } from "@/lib/core/errors";
 import { MAX_FILE_BYTES } from "@/lib/core/limits";
@@ -9,6 +8,7 @@ import { type Caller, hasRole } from "@/lib/core/roles";
 import { fileTooLarge } from "@/lib/formats/errors";
 import type { Services } from "@/lib/runtime/services";
 import { lengthNeeded, noRoom } from "./errors";
+import { HashingStore } from "./hashing-store";
 import { assertOwner, fileNameOf, newUploadId, uploadsFolder } from "./uploads";
 
 const PATH = "/api/uploads";
@@ -29,7 +29,7 @@ export function createUploadHandler(services: Services<"folder" | "log">): Uploa
 
   const tus = new Server({
     path: PATH,
-    datastore: new FileStore({ directory }),
+    datastore: new HashingStore({ directory }),
     relativeLocation: true,
     allowedOrigins: () => false,
     namingFunction: (request) => newUploadId(callers.get(request)!),
