@@ -12,10 +12,20 @@ const LONE_USER = /^(https?:\/\/)([^:/?#]+)(?=:?@)/i;
 const SECRET_NAME = String.raw`[\w.-]*(?:key|token|secret|password|pwd|auth|signature|appcode)|ak|sk|sig|sign`;
 const SECRET_PARAMETER = new RegExp(`([?&](?:${SECRET_NAME})=)([^&#]+)`, "gi");
 const SECRET_IN_FORM = new RegExp(`((?:^|&)(${SECRET_NAME})=)([^&]+)`, "gi");
-const SECRET_IN_JSON = new RegExp(String.raw`([{,]\s*"(${SECRET_NAME})"\s*:\s*")((?:[^"\\]|\\.)+)`, "gi");
+const SECRET_IN_JSON = new RegExp(
+  String.raw`([{,]\s*"(${SECRET_NAME})"\s*:\s*)("(?:[^"\\]|\\.)+"|-?\d[\d.e+-]*)`,
+  "gi",
+);
+/** Is sealed along with a secret that is a JSON number, so that it is sent as one again. No JSON string holds it raw. */
+const NUMBER_MARK = "\n";
 
 /** `place` says where the secret stands: the header's name, the body's field, or the part of the URL just before it. */
 type Change = (secret: string, place: string) => string;
+
+function changeJsonValue(value: string, change: (secret: string) => string): string {
+  const changed = change(value.startsWith('"') ? value.slice(1, -1) : NUMBER_MARK + value);
+  return changed.startsWith(NUMBER_MARK) ? changed.slice(1) : `"${changed}"`;
+}
 
 function changeInBody(body: Body, change: Change): Body {
   const text = bodyText(body);
@@ -27,9 +37,8 @@ function changeInBody(body: Body, change: Change): Body {
       if (hasPlaceholder(secret)) return whole;
       // Nested objects may repeat a name, and JSON and forms escape a secret differently.
       seen.push(name);
-      return (
-        before + change(secret, `${json ? "json" : "form"} ${name} ${seen.filter((other) => other === name).length}`)
-      );
+      const place = `${json ? "json" : "form"} ${name} ${seen.filter((other) => other === name).length}`;
+      return before + (json ? changeJsonValue(secret, (inner) => change(inner, place)) : change(secret, place));
     },
   );
   return typeof body === "string" ? changed : fromJson(bodySchema, changed);
@@ -62,6 +71,9 @@ export function addressOf(origin: OriginSettings): string {
   return masked.type === "dataset" ? masked.name : masked.url;
 }
 
+/** Earlier releases stored a number in a body as it was given. It is sealed when its definition is next applied. */
+const isUnsealed = (stored: string): boolean => stored.startsWith(NUMBER_MARK);
+
 /** The stored secrets that a lookup may keep: those that were given for the same address. */
 function keptSecrets(lookup: Lookup, previous: readonly Lookup[]): Map<string, string> {
   const candidates = previous.filter(({ from }) => addressOf(from) === addressOf(lookup.from));
@@ -87,10 +99,12 @@ export function sealLookups(
       if (secret === undefined) throw secretNeeded(addressOf(lookup.from));
       return secret;
     };
+    const sealText = (secret: string): string => encodeURIComponent(seal(secret));
+    const keepText = (secret: string): string => (isUnsealed(secret) ? sealText(secret) : secret);
     const from = changeSecrets(
       lookup.from,
       (secret, place) => (secret === MASK ? keep(place) : seal(secret)),
-      (secret, place) => (secret === MASK ? keep(place) : encodeURIComponent(seal(secret))),
+      (secret, place) => (secret === MASK ? keepText(keep(place)) : sealText(secret)),
     );
     return { ...lookup, from };
   });
@@ -99,7 +113,9 @@ export function sealLookups(
 export function unsealLookups(lookups: readonly Lookup[], open: (sealed: string) => string): Lookup[] {
   return lookups.map((lookup) => ({
     ...lookup,
-    from: changeSecrets(lookup.from, open, (sealed) => open(decodeURIComponent(sealed))),
+    from: changeSecrets(lookup.from, open, (stored) =>
+      isUnsealed(stored) ? stored : open(decodeURIComponent(stored)),
+    ),
   }));
 }
 
