@@ -36,6 +36,39 @@ describeStores("rejects as data", (m) => {
     expect([await cells(id), await inView(d)]).toEqual([expected, expected]);
   });
 
+  it.each([
+    [
+      "a log",
+      "2026-03-01 09:00:00 订单 1\n2026-03-01 09:00:01 退款 -1\n",
+      { pattern: String.raw`(?<at>\S+ \S+) (?<note>\S+) (?<n>\S+)` },
+      { at: "2026-03-01 09:00:01", note: "退款", n: "-1" },
+    ],
+    ["fixed widths", 'note  n  \nsale    1\na "b"  -1\n', { widths: [6, 3] }, { note: 'a "b"', n: "-1" }],
+  ])("of %s have cells, which can be corrected", async (_, file, read, expected) => {
+    const d = m.newName();
+    await apply({ name: d, rules, read });
+    const { id } = await load(d, file);
+    expect([await cells(id), await inView(d)]).toEqual([[expected], [expected]]);
+    await correct(id, (await open(id))[0].row, { n: "2" });
+    expect([await column(d, "n"), (await column(d, "note"))[1]]).toEqual([["1", "2"], expected.note]);
+  });
+
+  it.each([true, false])(
+    "of a lookup with expected: %s are counted so, unless the answer does not fit",
+    async (expected) => {
+      const [d, prices] = [m.newName(), m.newName()];
+      await load(prices, "item,price\ntea,3\nrice,ask\n");
+      const from = { type: "dataset", name: prices, key: "item" };
+      await apply({
+        name: d,
+        columns: [{ name: "price", type: "integer" }],
+        lookups: [{ match: "item", add: { price: "price" }, from, onMissing: "reject", expected }],
+      });
+      const { id, expectedRejects } = await load(d, "item,n\ntea,1\noil,2\n,3\nrice,4\n");
+      expect([(await open(id)).map(({ row }) => row), expectedRejects ?? 0]).toEqual([[3, 4, 5], expected ? 2 : 0]);
+    },
+  );
+
   it("are named by column, with what fits into none, and a very long one only in the API", async () => {
     const d = m.newName();
     await apply({ name: d, rules, columns: [{ name: "n", from: "Count" }], read: { maxRejects: "100%" } });
