@@ -1,6 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { convertChunk } from "@/lib/convert/convert-chunk";
 import { evaluator } from "@/lib/store";
+import { runCall } from "@/lib/store/expressions/evaluator";
+import { database, ExpressionDatabase } from "@/lib/store/expressions/instance";
 import { load, repeat } from "./load";
 
 const computing = (expressions: Record<string, string>, more: object = {}) => ({
@@ -43,6 +46,27 @@ describe("computed columns", () => {
         expect(last(await load(text, computing({ b: "a || '!'" })))).toEqual(cells.map((a) => `x${a}!`));
       }),
       { numRuns: 15, seed: 1 },
+    );
+  });
+
+  it("stay with their records through many windows of a chunk, among escapes, blank lines and rejects", async () => {
+    const kinds = fc.sample(fc.nat(19), { numRuns: 40_000, seed: 1 });
+    const line = (n: number) =>
+      ["", `${n},x,y,z`, `${n},"say ""${n}""",1`, `${n},word,x${n}`][kinds[n]!] ?? `${n},a${n},${n}`;
+    const options = computing(
+      { twice: "CAST(c AS INTEGER) * 2", both: "b || twice" },
+      { read: { maxRejects: "100%" } },
+    );
+    options.definition.columns.push({ name: "c", type: "text" } as never);
+    const { rows, rejects, skippedLines, chunks } = await load(
+      `a,b,c\n${repeat(40_000, (n) => `${line(n)}\n`)}`,
+      options,
+    );
+    const where = (test: (kind: number) => boolean) => [...kinds.keys()].filter((n) => test(kinds[n]!));
+    expect([chunks.length, skippedLines]).toEqual([1, where((kind) => kind === 0).length]);
+    expect(rejects.map(({ row }) => row - 2)).toEqual(where((kind) => kind === 1 || kind === 3));
+    expect(last({ rows })).toEqual(
+      where((kind) => kind === 2 || kind > 3).map((n) => (kinds[n] === 2 ? `say "${n}"2` : `a${n}${n * 2}`)),
     );
   });
 
@@ -162,6 +186,35 @@ describe("an expression", () => {
     await expect(load(text, computing({ b: `a || '${"y".repeat(9000)}'` }))).rejects.toMatchObject({
       code: "EXPRESSION_TOO_COSTLY",
     });
+  });
+
+  it("is stopped by the database when one call takes too long", async () => {
+    expect(Number((await database.query("SELECT current_setting('max_execution_time')")).value(0, 0))).toBe(30_000);
+    const expression = {
+      text: nested(20, (inner) => `sha256(${inner})`),
+      inputs: [{ name: "a", type: { type: "text" } }],
+    };
+    const call = (rows: number) => {
+      const columns = [new TextEncoder().encode(Array.from({ length: rows }, (_, n) => n).join("\u0001"))];
+      return { expression, rows, separator: 1, columns } as Parameters<typeof runCall>[1];
+    };
+    const impatient = new ExpressionDatabase(100);
+    await expect(runCall(impatient, call(300_000))).rejects.toMatchObject({ code: "EXPRESSION_TOO_COSTLY" });
+    expect((await runCall(database, call(1))).bytes).toHaveLength(65);
+  });
+
+  it("stops an import when the calls for one chunk take over a minute together", async () => {
+    const rules = [{ when: "c = 'none'", reason: "none" }];
+    const { plan } = await load("a,n\nx,1\n", computing({ b: "upper(a)", c: "lower(b)" }, { rules }));
+    const convert = (spentMs: number) =>
+      convertChunk(
+        plan,
+        { index: 0, bytes: Buffer.from("x,1\n"), firstRow: 2, records: 1, bytesRead: 0, skippedLines: 0 },
+        1,
+        async (calls) => (await evaluator.evaluate(calls)).map(({ bytes }) => ({ bytes, spentMs })),
+      );
+    expect(await convert(19_900)).toMatchObject({ read: 1 });
+    await expect(convert(20_100)).rejects.toMatchObject({ code: "EXPRESSION_TOO_COSTLY" });
   });
 
   it.each([

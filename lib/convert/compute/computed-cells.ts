@@ -5,7 +5,7 @@ import type { Results } from "./run-expression";
 
 const FAILED: Reason = "the expression failed";
 
-/** A computed column's cells, for a reader that goes through the chunk's records in order. */
+/** A computed column's cells, for a reader that goes through their records in order. */
 export class ComputedCells {
   readonly bytes: Buffer;
   start = 0;
@@ -21,7 +21,7 @@ export class ComputedCells {
   constructor(
     column: string,
     inputs: Batch,
-    private readonly results: Results,
+    readonly results: Results,
   ) {
     this.bytes = results.bytes;
     this.rows = inputs.rows;

@@ -1,17 +1,13 @@
 import type { Column, Layout } from "@/lib/core/dataset/layout";
 import { QUOTE } from "@/lib/core/values/ascii";
 import { secondsOfSqlTime, sqlTime, wallOf } from "@/lib/core/values/clock";
-import { Output } from "@/lib/core/values/output";
+import { asBuffer } from "@/lib/formats/bytes";
 import type { Batch } from "../encode/batch";
+import { freeNow } from "../encode/free-now";
 import { tooCostly } from "./errors";
+import { type Share, safeGroups } from "./safe-groups";
 import type { ExpressionPlan } from "./schema";
-import type { Evaluate, TypedExpression } from "./types";
-
-// The database cannot stop a function in the middle of a call, so each call gets only as many rows as are safe.
-const MAX_CALL_BYTES = 128 * 2 ** 20;
-const MAX_CALL_SEARCH_STEPS = 2 ** 30;
-/** An expression's growth counts its constants and numbers as if every record were at least this long. */
-export const LEAST_RECORD_BYTES = 64;
+import type { Call, Evaluate, TypedExpression } from "./types";
 
 const MAX_CHUNK_RESULT_BYTES = 128 * 2 ** 20;
 const MAX_CHUNK_MS = 60_000;
@@ -23,6 +19,8 @@ export class Results {
   readonly starts: Int32Array;
   readonly ends: Int32Array;
   bytes: Buffer = Buffer.alloc(0);
+  private readonly parts: Buffer[] = [];
+  private length = 0;
 
   constructor(rows: number) {
     this.starts = new Int32Array(rows);
@@ -32,111 +30,107 @@ export class Results {
   failed(row: number): boolean {
     return this.starts[row] === 0;
   }
+
+  /** Takes in the bytes that a call for `rows` gave. */
+  add(rows: Int32Array, part: Buffer, separator: number): void {
+    if (this.place(rows, part, separator) !== part.length + 1)
+      throw new Error("an expression did not give one result for each row");
+    this.parts.push(part);
+    this.length += part.length;
+  }
+
+  /** Sets `bytes`, once all parts are in. */
+  join(): this {
+    this.bytes = this.parts.length === 1 ? this.parts[0]! : Buffer.concat(this.parts);
+    return this;
+  }
+
+  free(): void {
+    freeNow([this.starts, this.ends, ...this.parts].map(({ buffer }) => buffer));
+  }
+
+  /** Returns how far it has read. */
+  private place(rows: Int32Array, part: Buffer, separator: number): number {
+    const { starts, ends, length: offset } = this;
+    const { length } = part;
+    let at = 0;
+    for (let i = 0; i < rows.length; i++, at++) {
+      const start = at;
+      while (at < length && part[at] !== separator) at++;
+      if (at === start) continue;
+      starts[rows[i]!] = offset + start + 1;
+      ends[rows[i]!] = offset + at;
+    }
+    return at;
+  }
 }
 
 export function typedOver({ text, reads }: ExpressionPlan, columns: Column[]): TypedExpression {
   return { text, inputs: reads.map(({ name, column, blank }) => ({ name, type: blank ? null : columns[column]! })) };
 }
 
-/** The rows that are still in the batch, in groups for one call each. A row that is too long alone is in none. */
-function* callsOf(
-  batch: Batch,
-  { reads, growth }: ExpressionPlan,
-  unusable: number | undefined,
-): Generator<Int32Array> {
-  const rows = new Int32Array(batch.count);
-  let [count, bytes, steps] = [0, 0, 0];
-  for (let row = 0; row < batch.count; row++) {
-    if (batch.dropped[row]) continue;
-    let length = 0;
-    for (let i = 0; i < reads.length; i++) {
-      const start = batch.cellStart(row, reads[i]!.column);
-      const end = batch.cellEnd(row, reads[i]!.column);
-      length += unusable && batch.lines.bytes.subarray(start, end).includes(unusable) ? Infinity : end - start;
-    }
-    length = Math.max(length, LEAST_RECORD_BYTES);
-    const rowBytes = length * growth.size;
-    const rowSteps = length * growth.searched * length * growth.searched;
-    if (rowBytes > MAX_CALL_BYTES || rowSteps > MAX_CALL_SEARCH_STEPS) continue;
-    if (bytes + rowBytes > MAX_CALL_BYTES || steps + rowSteps > MAX_CALL_SEARCH_STEPS) {
-      yield rows.subarray(0, count);
-      count = bytes = steps = 0;
-    }
-    rows[count++] = row;
-    bytes += rowBytes;
-    steps += rowSteps;
-  }
-  if (count > 0) yield rows.subarray(0, count);
-}
-
-function joinCells(batch: Batch, rows: Int32Array, column: number, separator: number, out: Output): string {
+/** Copies the cells without their quotes, each followed by the separator. Returns their length. */
+function copyCells(batch: Batch, rows: Int32Array, column: number, separator: number, to: Buffer): number {
   const { bytes } = batch.lines;
-  out.length = 0;
+  let length = 0;
   for (let i = 0; i < rows.length; i++) {
     const row = rows[i]!;
     const start = batch.cellStart(row, column);
     const end = batch.cellEnd(row, column);
-    out.reserve(end - start + 1);
     if (bytes[start] === QUOTE) {
-      const to = out.bytes;
-      let length = out.length;
       for (let at = start + 1; at < end - 1; at++) if ((to[length++] = bytes[at]!) === QUOTE) at++;
-      out.length = length;
-    } else if (!batch.isNull(row, column)) out.copy(bytes, start, end);
-    out.byte(separator);
+    } else if (!batch.isNull(row, column)) for (let at = start; at < end; at++) to[length++] = bytes[at]!;
+    to[length++] = separator;
   }
-  return out.bytes.toString("utf8", 0, out.length - 1);
+  return length;
+}
+
+function joinCells(batch: Batch, { rows, inputBytes }: Share, column: number, separator: number): Buffer {
+  const joined = Buffer.allocUnsafeSlow(inputBytes + rows.length);
+  return joined.subarray(0, copyCells(batch, rows, column, separator, joined) - 1);
+}
+
+/** An expression sees times as the zone's clocks show them. */
+function asWallTimes(joined: Buffer, separator: number, clock: Layout["clock"]): Uint8Array {
+  const mark = String.fromCharCode(separator);
+  const asWall = (stored: string): string =>
+    stored && sqlTime(wallOf(clock, secondsOfSqlTime(stored))) + stored.slice(19);
+  return new TextEncoder().encode(joined.toString("latin1").split(mark).map(asWall).join(mark));
 }
 
 /** Runs the expressions of one chunk, which share its limits on time and memory. */
 export class ExpressionRunner {
   private resultBytes = 0;
   private spentMs = 0;
-  private readonly scratch = new Output(1024);
 
   /** A plan without expressions needs no `evaluate`. */
   constructor(private readonly evaluate: Evaluate | undefined) {}
 
-  async run(expression: ExpressionPlan, batch: Batch, { columns, clock }: Layout): Promise<Results> {
+  /** The results of each expression. */
+  async run(expressions: ExpressionPlan[], batch: Batch, { columns, clock }: Layout): Promise<Results[]> {
     const lines = batch.lines.written();
     const unused = SEPARATORS.find((byte) => !lines.includes(byte));
     const separator = unused ?? SEPARATORS[0]!;
-    const mark = String.fromCharCode(separator);
-    // An expression sees times as the zone's clocks show them.
-    const asWall = (stored: string): string =>
-      stored && sqlTime(wallOf(clock, secondsOfSqlTime(stored))) + stored.slice(19);
     const storesUtc = clock.offset === 0 && clock.zone !== "UTC";
-    const results = new Results(batch.count);
-    const parts: Uint8Array[] = [];
-    let offset = 0;
-    for (const rows of callsOf(batch, expression, unused ? undefined : separator)) {
+    function callFor(share: Share): Call {
+      const expression = expressions[share.place]!;
       const joined = expression.reads.map(({ column }) => {
-        const cells = joinCells(batch, rows, column, separator, this.scratch);
-        return storesUtc && columns[column]!.type === "timestamp" ? cells.split(mark).map(asWall).join(mark) : cells;
+        const cells = joinCells(batch, share, column, separator);
+        return storesUtc && columns[column]!.type === "timestamp" ? asWallTimes(cells, separator, clock) : cells;
       });
-      const began = performance.now();
-      const cells = { rows: rows.length, separator: mark, columns: joined };
-      const part = await this.evaluate!(typedOver(expression, columns), cells);
-      this.spentMs += performance.now() - began;
-      this.resultBytes += part.length;
-      if (this.resultBytes > MAX_CHUNK_RESULT_BYTES || this.spentMs > MAX_CHUNK_MS) throw tooCostly(expression.text);
-      placeResults(results, rows, part, separator, offset);
-      parts.push(part);
-      offset += part.length;
+      return { expression: typedOver(expression, columns), rows: share.rows.length, separator, columns: joined };
     }
-    results.bytes = Buffer.concat(parts);
-    return results;
+    const results = expressions.map(() => new Results(batch.count));
+    for (const group of safeGroups(expressions, batch, unused ? undefined : separator)) {
+      for (const [index, { bytes, spentMs }] of (await this.evaluate!(group.map(callFor))).entries()) {
+        const { place, rows } = group[index]!;
+        this.spentMs += spentMs;
+        this.resultBytes += bytes.length;
+        if (this.resultBytes > MAX_CHUNK_RESULT_BYTES || this.spentMs > MAX_CHUNK_MS)
+          throw tooCostly(expressions[place]!.text);
+        results[place]!.add(rows, asBuffer(bytes), separator);
+      }
+    }
+    return results.map((each) => each.join());
   }
-}
-
-function placeResults(results: Results, rows: Int32Array, part: Uint8Array, separator: number, offset: number): void {
-  let at = 0;
-  for (let i = 0; i < rows.length; i++, at++) {
-    const start = at;
-    while (at < part.length && part[at] !== separator) at++;
-    if (at === start) continue;
-    results.starts[rows[i]!] = offset + start + 1;
-    results.ends[rows[i]!] = offset + at;
-  }
-  if (at !== part.length + 1) throw new Error("an expression did not give one result for each row");
 }

@@ -20,20 +20,27 @@ export interface TypedExpression {
   inputs: Array<{ name: string; type: ValueType | null }>;
 }
 
-/** Each column is one string of its cells, since a call into the database for each cell would cost more than the work. */
-interface JoinedCells {
+/** An expression and the rows to run it on. Cells are joined, since passing each alone would cost more than the work. */
+export interface Call {
+  expression: TypedExpression;
   rows: number;
   /** A control character that none of the cells holds. */
-  separator: string;
-  /** One for each input. An empty cell is NULL. */
-  columns: string[];
+  separator: number;
+  /** The cells of each input as UTF-8, over an ArrayBuffer of its own. An empty cell is NULL. */
+  columns: Uint8Array[];
 }
 
-/**
- * Gives a result for each row, joined by the same separator: `=` and the value's text, `=` alone for NULL, and nothing
- * where the expression failed.
- */
-export type Evaluate = (expression: TypedExpression, cells: JoinedCells) => Promise<Uint8Array>;
+export interface Evaluated {
+  /**
+   * A result for each row, joined by the call's separator: `=` and the value's text, `=` alone for NULL, and nothing
+   * where the expression failed. It lies over an ArrayBuffer of its own.
+   */
+  bytes: Uint8Array;
+  spentMs: number;
+}
+
+/** Runs the calls one after another. It takes their columns over, so the caller must not read those again. */
+export type Evaluate = (calls: Call[]) => Promise<Evaluated[]>;
 
 export interface Evaluator {
   /** Refuses all but one scalar expression of the listed functions. */

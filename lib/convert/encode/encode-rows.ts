@@ -42,11 +42,11 @@ class ColumnEncoder {
   readonly required: Reason | null;
   readonly name: string;
   readonly plan: ColumnPlan;
-  private readonly computed: ComputedCells | undefined;
+  computed: ComputedCells | undefined = undefined;
   /** Why a computed column has no result for the current record. */
   failure: Refusal | null = null;
 
-  constructor({ layout, columns, settled, table }: RowPlan, index: number, computed?: Computed) {
+  constructor({ layout, columns, settled, table }: RowPlan, index: number) {
     const column = layout.columns[index]!;
     const { fields, spelling, constant = "", undecided = false } = (this.plan = columns[index]!);
     this.name = column.name;
@@ -58,8 +58,7 @@ class ColumnEncoder {
           decimalMark: ".",
           refuses: column.type === "boolean" ? spelling.refuses : undefined,
         });
-    this.computed = this.plan.computed ? computed!.get(column.name)!.rewind() : undefined;
-    this.field = fields.length === 1 && !this.computed ? fields[0]! : -1;
+    this.field = fields.length === 1 && !this.plan.computed ? fields[0]! : -1;
     this.constant = Buffer.from(constant);
     this.undecided = undecided && !settled;
     // An attached table says itself whether its key may be empty.
@@ -109,9 +108,8 @@ class ColumnEncoder {
 }
 
 /** The first stage: a chunk's records become a batch of bulk-load lines. */
-class RowEncoder {
-  private readonly records: Records;
-  private readonly batch: Batch;
+export class RowEncoder {
+  readonly batch: Batch;
   private readonly columns: ColumnEncoder[];
   private readonly time: ColumnEncoder | undefined;
   private readonly rules: Rules;
@@ -119,28 +117,37 @@ class RowEncoder {
   private readonly written = (column: number): string => this.columns[column]!.text(this.records);
   private misfit = false;
 
+  /** `capacity` is no less than the number of records that the batch will be given. */
   constructor(
     private readonly plan: RowPlan,
-    chunk: Pick<Chunk, "bytes" | "firstRow" | "records">,
+    private records: Records,
+    capacity: number,
     private readonly importId: number,
-    computed?: Computed,
   ) {
-    this.records = openRecords(plan.reading.format, chunk);
-    this.batch = new Batch(this.records.bytes, plan.columns.length, chunk.records);
-    this.columns = plan.columns.map((_, index) => new ColumnEncoder(plan, index, computed));
+    this.batch = new Batch(records.bytes, plan.columns.length, capacity);
+    this.columns = plan.columns.map((_, index) => new ColumnEncoder(plan, index));
     this.time = this.columns.find(({ name }) => name === plan.layout.time);
     this.rules = rulesOf(plan);
     this.watches = !plan.settled && (plan.watched.length > 0 || plan.newFields);
   }
 
-  run(): Batch | Misfit {
-    const { records, batch } = this;
+  /** Adds rows to the batch. Records that come later in the same chunk can be added by another call. */
+  add(records: Records, computed?: Computed): Batch | Misfit {
+    const { batch } = this;
+    this.records = records;
+    for (const column of this.columns) if (column.plan.computed) column.computed = computed!.get(column.name)!.rewind();
     while (!this.misfit && records.next()) this.take();
     if (this.misfit) return MISFIT;
     // Typed arrays ignore writes past their end, which would lose rows without a sign.
     if (batch.count > batch.rows.length) throw new Error("a chunk held more records than it stated");
     batch.skippedLines = records.skippedLines;
     return batch;
+  }
+
+  /** Empties the batch, and keeps its memory. */
+  clear(): void {
+    const { batch } = this;
+    batch.count = batch.lines.length = batch.rejects.length = 0;
   }
 
   private take(): void {
@@ -225,5 +232,6 @@ export function encodeRows(
   importId: number,
   computed?: Computed,
 ): Batch | Misfit {
-  return new RowEncoder(plan, chunk, importId, computed).run();
+  const records = openRecords(plan.reading.format, chunk);
+  return new RowEncoder(plan, records, chunk.records, importId).add(records, computed);
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { badExpression } from "@/lib/convert/compute/errors";
-import { LEAST_RECORD_BYTES } from "@/lib/convert/compute/run-expression";
+import { LEAST_RECORD_BYTES } from "@/lib/convert/compute/safe-groups";
 import type { ParsedExpression, Reference } from "@/lib/convert/compute/types";
 import type { Wording } from "@/lib/core/errors";
 import { fromJson } from "@/lib/core/json";

@@ -1,11 +1,13 @@
-import type { DuckDBBlobValue, DuckDBResultReader } from "@duckdb/node-api";
+import type { DuckDBResultReader } from "@duckdb/node-api";
 import { LRUCache } from "lru-cache";
 import { badExpression, tooCostly } from "@/lib/convert/compute/errors";
-import type { Evaluator, TypedExpression } from "@/lib/convert/compute/types";
+import type { Call, Evaluated, Evaluator, TypedExpression } from "@/lib/convert/compute/types";
+import { freeNow } from "@/lib/convert/encode/free-now";
 import { quoteCell } from "@/lib/core/values/output";
 import type { ColumnType, ValueType } from "@/lib/core/values/types";
 import { checkText, checkTree } from "./check";
 import { badPattern, wrongTypes } from "./errors";
+import type { ExpressionDatabase } from "./instance";
 import { quoteReservedWords } from "./reserved-words";
 
 const SELECT = "SELECT ";
@@ -31,8 +33,10 @@ const RESULT_TYPES: Array<[RegExp, ColumnType | null]> = [
 const BLANK_TYPES = [undefined, "VARCHAR", "BIGINT", "TIMESTAMP"];
 
 /** DuckDB is slow to load, so that waits for the first expression. */
+const loadDatabase = async (): Promise<ExpressionDatabase> => (await import("./instance")).database;
+
 async function query(statement: string, values?: string[]): Promise<DuckDBResultReader> {
-  return (await import("./instance")).query(statement, values);
+  return (await loadDatabase()).query(statement, values);
 }
 
 const sqlType = (type: ValueType): string =>
@@ -91,6 +95,31 @@ const bindings = new LRUCache<string, Bound, TypedExpression>({
 const bound = (expression: TypedExpression): Promise<Bound> =>
   bindings.forceFetch(JSON.stringify(expression), { context: expression });
 
+export async function runCall(
+  database: ExpressionDatabase,
+  { expression, rows, separator, columns }: Call,
+): Promise<Evaluated> {
+  const { inputList: list, type } = await bound(expression);
+  const { text } = expression;
+  const mark = `chr(${separator})`;
+  const cells = columns.map(
+    (_, place) => `unnest(string_split(decode(CAST($${place + 1} AS BLOB)), ${mark})) AS c${place}`,
+  );
+  const source = cells.length > 0 ? `(SELECT ${cells.join(", ")})` : `range(${rows})`;
+  const result = `TRY(concat('=', (${quoteReservedWords(text).sql})))`;
+  const finite = type === "float" ? `regexp_replace(${result}, '^=-?(inf|nan)$', '')` : result;
+  const statement = `SELECT encode(string_agg(coalesce(${finite}, ''), ${mark})) FROM (SELECT ${list} FROM ${source})`;
+  const began = performance.now();
+  try {
+    return { bytes: await database.queryBytes(statement, columns), spentMs: performance.now() - began };
+  } catch (error) {
+    const isLimit = /interrupt|out of memory|execution time/i.test(String(error).split("\n")[0]!);
+    throw isLimit ? tooCostly(text) : badExpression(text, wrongTypes(firstLine(error), ""));
+  } finally {
+    freeNow(columns.map(({ buffer }) => buffer));
+  }
+}
+
 export const evaluator: Evaluator = {
   async parse(text) {
     checkText(text);
@@ -113,18 +142,10 @@ export const evaluator: Evaluator = {
 
   resultType: async (expression) => (await bound(expression)).type,
 
-  async evaluate(expression, { rows, separator, columns }) {
-    const { inputList: list, type } = await bound(expression);
-    const { text } = expression;
-    const cells = columns.map((_, place) => `unnest(string_split($${place + 2}, $1)) AS c${place}`);
-    const source = cells.length > 0 ? `(SELECT ${cells.join(", ")})` : `range(${rows})`;
-    const result = `TRY(concat('=', (${quoteReservedWords(text).sql})))`;
-    const finite = type === "float" ? `regexp_replace(${result}, '^=-?(inf|nan)$', '')` : result;
-    const statement = `SELECT encode(string_agg(coalesce(${finite}, ''), $1)) FROM (SELECT ${list} FROM ${source})`;
-    const reader = await query(statement, [separator, ...columns]).catch((error: unknown) => {
-      const isLimit = /interrupt|out of memory|execution time/i.test(String(error).split("\n")[0]!);
-      throw isLimit ? tooCostly(text) : badExpression(text, wrongTypes(firstLine(error), ""));
-    });
-    return (reader.value(0, 0) as DuckDBBlobValue).bytes;
+  async evaluate(calls) {
+    const database = await loadDatabase();
+    const results: Evaluated[] = [];
+    for (const call of calls) results.push(await runCall(database, call));
+    return results;
   },
 };
