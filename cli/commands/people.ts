@@ -28,6 +28,10 @@ async function change(api: ApiClient, input: Input<"PATCH /people/:email">): Pro
   await print(await api("PATCH /people/:email", input), ({ email, role, state }) => `${email}: ${role}, ${state}.`);
 }
 
+async function withdraw(api: ApiClient, email: string): Promise<void> {
+  await print(await api("DELETE /people/:email", { email }), () => `The invitation of ${email} is withdrawn.`);
+}
+
 export function addPeopleCommands(program: Command): void {
   const people = program.command("people").description("manage who can sign in");
   const byEmail = (name: string, description: string): Command =>
@@ -38,6 +42,7 @@ export function addPeopleCommands(program: Command): void {
     .action((email: string, { role }: { role: Role }) =>
       printLink(people, (api) => api("POST /people", { email, role })),
     );
+  byEmail("withdraw", "withdraw an invitation that has not been accepted").action(viaApi(withdraw));
   byEmail("reset-password", "print a link with which to choose a new password").action((email: string) =>
     printLink(people, (api) => api("POST /people/:email/reset", { email })),
   );

@@ -31,8 +31,8 @@ const conditionSchema = z
   })
   .refine((condition) => Object.values(condition).some((part) => part !== undefined), {
     error: inBothLanguages({
-      en: "Give exactly one test: in, not in, below, above or empty.",
-      zh: "请填写且只填写一个条件：属于、不属于、小于、大于或为空。",
+      en: "Give a test: in, not in, below, above or empty.",
+      zh: "请填写条件：属于、不属于、小于、大于或为空。",
     }),
   });
 
