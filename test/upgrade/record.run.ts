@@ -8,6 +8,7 @@ import { startFtp } from "../features/sources/servers";
 import { lines, timeOf } from "../support/csv";
 import { createInstallation } from "../support/installation";
 import { eventually } from "../support/programs";
+import { runSql } from "../support/servers";
 import { describeSetups } from "../support/stores";
 import { startWebServer } from "../support/web-server";
 import { pack } from "./archive";
@@ -66,6 +67,19 @@ describeSetups("a release", ({ servers }) => {
     const webhook = { name: "ops", url: "http://127.0.0.1:9/hook?token=hook-secret", events: ["source.late"] };
     await installation.json("webhook", "apply", installation.file("webhook.json", JSON.stringify(webhook)));
 
+    const columns = [{ name: "mac", expression: "upper(mac)" }];
+    const offline = { when: "kb = 0", reason: "offline", expected: true };
+    await api("POST /datasets", { definition: { name: "devices", columns, rules: [offline] } });
+    const devices = await load("devices", "mac,kb\naa:01,5\naa:02,0\n");
+    const log = "2026-03-01 10:00:00 INFO up\n2026-03-01 10:00:01 ERROR down\n\tat Main.run\n";
+    await load("app", log, { file: "app.log", format: "log" });
+    const trades = "sku,qty\ntea,1\n";
+    if (servers.mysqlUrl) {
+      await runSql(installation.env.DATABASE_URL, "CREATE TABLE trade (sku VARCHAR(9) PRIMARY KEY, qty INT)");
+      await installation.json("attach", "trades", "--table", "trade", "--writable");
+      await load("trades", trades);
+    }
+
     const meters = (count, value) => `id,at,v\n${lines(count, (i) => `m${i},${timeOf(i, 2000)},${value}`)}`;
     await load("meters", meters(100, "old"), { key: ["id"] });
     const unfinished = await load("meters", meters(8000, "new"), { wait: false });
@@ -74,7 +88,8 @@ describeSetups("a release", ({ servers }) => {
     server.child.kill("SIGKILL");
     await server.child.ended;
 
-    const imports = { first, replacing, swappedOut, swapping, unfinished };
-    await pack(release, installation, { imports, token, ftpPassword: decodeURIComponent(new URL(url).password) });
+    const imports = { first, replacing, swappedOut, swapping, devices, unfinished };
+    const ftpPassword = decodeURIComponent(new URL(url).password);
+    await pack(release, installation, { imports, log, trades, token, ftpPassword });
   });
 });

@@ -20,11 +20,12 @@ const rowsOf = async ({ api }, dataset, more = {}) =>
 describeSetups("data of an earlier release", ({ servers }) => {
   describe.each(releases)("%s", (release) => {
     describe("with its rows", () => {
-      let millrace, imports;
+      let millrace, imports, facts;
       beforeAll(async () => {
-        const { installation, facts } = await restore(release, servers);
-        imports = facts.imports;
-        millrace = await openMillrace(installation);
+        const restored = await restore(release, servers);
+        ({ facts } = restored);
+        ({ imports } = facts);
+        millrace = await openMillrace(restored.installation);
       });
       afterAll(async () => {
         await millrace.services.close();
@@ -74,6 +75,31 @@ describeSetups("data of an earlier release", ({ servers }) => {
         expect(await millrace.load("notes", "who,n\neve,3\n")).toMatchObject({ state: "skipped" });
         await millrace.api("POST /imports/:id/undo", { id: imports.swapping });
         expect((await rowsOf(millrace, "notes", { from: undefined })).map((row) => row.who)).toEqual(["ann", "bob"]);
+      });
+
+      // The first release had none of these.
+      describe.skipIf(release === "716a443")("and later features", () => {
+        it("keeps computed columns and the cells of expected rejects", async () => {
+          await millrace.load("devices", "mac,kb\naa:03,7\n");
+          expect(await millrace.query("SELECT mac FROM devices ORDER BY mac")).toEqual([
+            { mac: "AA:01" },
+            { mac: "AA:03" },
+          ]);
+          const { rejects } = await millrace.api("GET /imports/:id/rejects", { id: imports.devices });
+          expect(rejects).toMatchObject([{ reason: "offline", cells: { kb: "0" } }]);
+        });
+
+        it("takes only what is new from a log that has grown", async () => {
+          const grown = `${facts.log}2026-03-01 10:00:02 INFO back\n`;
+          await millrace.load("app", grown, { file: "app.log", format: "log" });
+          expect((await rowsOf(millrace, "app")).map((row) => row.level)).toEqual(["INFO", "ERROR", "INFO"]);
+        });
+
+        it.skipIf(!servers.mysqlUrl)("knows what it loaded into an attached table", async () => {
+          expect(await millrace.load("trades", facts.trades)).toMatchObject({ state: "skipped" });
+          const loaded = await millrace.load("trades", "sku,qty\ntea,2\nrice,3\n");
+          expect(loaded.counts).toEqual(counts({ read: 2, inserted: 1, rejected: 1 }));
+        });
       });
 
       it("hides the import that was cut short, and then finishes it", async () => {
