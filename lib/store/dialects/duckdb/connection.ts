@@ -8,6 +8,7 @@ import { messageOf } from "@/lib/core/errors";
 import { diskFull, loadAltered, storeBusy } from "../../errors";
 import type { BulkLoad, Connection } from "../engine";
 import { loadGate } from "./load-gate";
+import { readRowObjects } from "./read-rows";
 import { runInBackground } from "./run-in-background";
 
 /** Nothing is left to DuckDB's guesses. */
@@ -45,12 +46,9 @@ export class DuckdbConnection implements Connection {
 
   async run<Row>(statement: string, parameters: readonly unknown[] = []): Promise<QueryResult<Row>> {
     try {
-      const reader = await this.native.runAndReadAll(
-        statement,
-        parameters.length ? parameters.map(bindable) : undefined,
-      );
-      if (reader.returnType !== ResultReturnType.CHANGED_ROWS) return { rows: reader.getRowObjectsJson() as Row[] };
-      return { rows: [], numAffectedRows: BigInt(reader.rowsChanged) };
+      const result = await this.native.run(statement, parameters.length ? parameters.map(bindable) : undefined);
+      if (result.returnType !== ResultReturnType.CHANGED_ROWS) return { rows: (await readRowObjects(result)) as Row[] };
+      return { rows: [], numAffectedRows: BigInt(result.rowsChanged) };
     } catch (error) {
       throw this.explain(error);
     }
