@@ -3,6 +3,7 @@ import { confirmDataset } from "@/lib/features/datasets/provisional";
 import { warmPieces } from "@/lib/features/explore/warm";
 import { assertReplaceable } from "@/lib/features/imports/after-import/withdraw";
 import { withAnswerTo } from "@/lib/features/imports/answers";
+import { withRetentionWarning } from "@/lib/features/imports/expiring-rows";
 import { importJob } from "@/lib/features/imports/jobs";
 import { adoptSettings, saveOptions } from "@/lib/features/imports/prepare-dataset";
 import { ProgressMeter } from "@/lib/features/imports/run/progress";
@@ -46,7 +47,7 @@ export const importHandler = importJob.handle(async (context, options) => {
     new ProgressMeter({ ...context, job: { ...job, progress: JSON.stringify(progress) ?? null } }).enter("delivering"),
   );
   await warmPieces(services, job.dataset!, job.id);
-  return end;
+  return { ...end, result: await withRetentionWarning(services, job.dataset!, end.result) };
 });
 
 /** A failed or cancelled import keeps its file, for a retry. */

@@ -1,3 +1,4 @@
+import { resolveFailures } from "@/lib/features/admin/monitor/failures";
 import { forgetOldAudit } from "@/lib/features/auth/audit";
 import { dropAbandoned } from "@/lib/features/datasets/provisional";
 import { removeIdleUploads } from "@/lib/features/imports/uploads/uploads";
@@ -33,7 +34,7 @@ export const jobs: JobRegistry = {
     ...changeHandler,
     ...retainHandler,
   },
-  afterEnd: [tidyAfterImport, resumeDeliveries, alertOnEnd, shrinkAfterDeletes],
+  afterEnd: [resolveFailures, tidyAfterImport, resumeDeliveries, alertOnEnd, shrinkAfterDeletes],
   housekeeping: [
     removeOldFiles,
     dropAbandoned,

@@ -15,6 +15,10 @@ export const importViewSchema = jobViewSchema
     file: z.string(),
     bytes: z.int(),
     ...importResultSchema.shape,
+    openRejects: z
+      .int()
+      .optional()
+      .describe("Only in the monitor: the rejects that are neither replayed nor dismissed"),
     progress: importProgressSchema.optional(),
     source: z.string().nullable(),
     parentId: z.int().nullable().describe("The import whose rejects it replays"),

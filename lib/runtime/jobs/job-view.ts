@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { failureSchema } from "@/lib/core/failure";
 import { fromJson } from "@/lib/core/json";
+import { historyOf } from "./history";
 import { isFinished, type Job, type JobState, jobStates } from "./job";
 import { waitFields } from "./wait";
 
@@ -14,6 +15,8 @@ export const jobViewSchema = z
     dataset: z.string().nullable(),
     state: z.enum(jobStates),
     error: failureSchema.optional().describe("Only when it has failed"),
+    resolved: z.boolean().optional().describe("Only when it has failed: whether nobody need act on that"),
+    resolvedBy: z.int().optional().describe("The later job that resolved its failure"),
     heldUpBy: failureSchema.optional().describe("The transient fault that it is waiting out"),
     ...waitFields,
     cancelling: z.boolean(),
@@ -24,6 +27,7 @@ export const jobViewSchema = z
     createdAt: time,
     startedAt: time.nullable(),
     finishedAt: time.nullable(),
+    workedMs: z.int().optional().describe("The time that it has run, without the waits between its runs"),
   })
   .meta({ id: "Job" });
 
@@ -44,6 +48,8 @@ export function jobView(job: Job): JobView {
     dataset: job.dataset,
     state: job.state as JobState,
     error: job.state === "failed" ? failure : undefined,
+    resolved: job.state === "failed" ? job.resolved : undefined,
+    resolvedBy: job.resolvedBy ?? undefined,
     heldUpBy: isFinished(job) ? undefined : failure,
     cancelling: job.cancelling,
     progress: fromJson(z.unknown(), job.progress),
@@ -53,5 +59,6 @@ export function jobView(job: Job): JobView {
     createdAt: job.createdAt.toISOString(),
     startedAt: job.startedAt?.toISOString() ?? null,
     finishedAt: job.finishedAt?.toISOString() ?? null,
+    workedMs: historyOf(job).workedMs,
   };
 }

@@ -1,6 +1,7 @@
 import type { Catalog } from "../catalog/catalog";
 import type { Services } from "../services";
 import { jobNotFound, wrongState } from "./errors";
+import { historyAfterRetry } from "./history";
 import { isFinished, type Job, unfinishedStates } from "./job";
 
 export async function findJob(catalog: Catalog, id: number): Promise<Job> {
@@ -49,11 +50,14 @@ export async function cancelJob(services: Services<"catalog" | "coordination">, 
 }
 
 export async function retryJob(services: Services<"catalog" | "coordination">, id: number): Promise<void> {
-  const { count } = await services.catalog.job.updateMany({
-    where: { id, state: { in: ["failed", "cancelled"] } },
-    data: { state: "queued", cancelling: false, error: null, crashes: 0, faults: 0, notBefore: null, finishedAt: null },
-  });
   const job = await findJob(services.catalog, id);
-  if (count === 0 && isFinished(job)) throw wrongState(id, job.state, { en: "retried", zh: "重试" });
+  if (job.state === "failed" || job.state === "cancelled") {
+    const afresh = { cancelling: false, error: null, crashes: 0, faults: 0, notBefore: null, finishedAt: null };
+    // If somebody else has retried it meanwhile, this changes nothing.
+    await services.catalog.job.updateMany({
+      where: { id, state: job.state, claim: job.claim },
+      data: { ...afresh, state: "queued", resolved: false, resolvedBy: null, history: historyAfterRetry(job) },
+    });
+  } else if (isFinished(job)) throw wrongState(id, job.state, { en: "retried", zh: "重试" });
   services.coordination.announce(job.lane);
 }

@@ -5,6 +5,7 @@ import { lockLost } from "@/lib/store";
 import type { Services } from "../services";
 import { cancelled, interrupted, keepsCrashing } from "./errors";
 import { asTransientFault } from "./faults";
+import { RunHistory } from "./history";
 import type { Job, JobHandler } from "./job";
 
 const WATCH_MS = 400;
@@ -38,12 +39,14 @@ export async function runJob(
   const { id, kind, lane } = found;
   // With the lock free, a job that says "running" has lost its worker.
   const crashes = found.crashes + (found.state === "running" ? 1 : 0);
+  const history = new RunHistory(found);
   const claimed = {
     state: "running",
     claim: randomUUID(),
     worker: processId,
     crashes,
     startedAt: found.startedAt ?? new Date(),
+    history: history.soFar(),
   };
   const taken = await catalog.job.updateMany({ where: { id, state: found.state, claim: found.claim }, data: claimed });
   if (taken.count === 0) return undefined;
@@ -66,7 +69,7 @@ export async function runJob(
   let progress: unknown;
   let [faults, advanced] = [job.faults, false];
   const updates = (): Partial<Job> => ({
-    ...(progress !== undefined && { progress: JSON.stringify(progress) }),
+    ...(progress !== undefined && { progress: JSON.stringify(progress), history: history.soFar() }),
     ...(advanced && { crashes: 0, faults: 0 }),
   });
   const keepReasonUntil = Date.now() + KEEP_REASON_MS;
@@ -125,7 +128,8 @@ export async function runJob(
     listening.abort();
   }
   await watching;
-  const data = { ...updates(), error: null, ...end };
+  const ran = end.state === "queued" ? history.paused(advanced) : history.soFar();
+  const data = { ...updates(), history: ran, error: null, ...end };
   const { count } = await catalog.job.updateMany({ where: mine, data });
   log.info({ job: id, kind, lane, state: end.state, error: end.error ? failure?.code : undefined }, "a job ran");
   return count > 0 ? { ...job, ...data } : undefined;

@@ -66,6 +66,7 @@ export function readImportRejects(
       .where("dataset_id", "=", datasetId)
       .where("state", "=", "published")
       .where("expired", "=", 0)
+      .where((eb) => eb.or([eb("rejected", ">", 0), eb("rank_no", "!=", eb.ref("publish_no"))]))
       .orderBy("publish_no")
       .execute();
     // A replay has its parent's rank.

@@ -2,21 +2,36 @@ import { z } from "zod";
 import { idSchema } from "@/lib/core/fields";
 import { withDelivery } from "@/lib/features/imports/after-import/status";
 import { unfolded } from "@/lib/features/imports/followed";
-import { findImport, importView, importViewSchema, withoutHistory } from "@/lib/features/imports/import-view";
+import {
+  findImport,
+  importView,
+  type ImportView,
+  importViewSchema,
+  withoutHistory,
+} from "@/lib/features/imports/import-view";
 import { importJob, undoJob } from "@/lib/features/imports/jobs";
+import { withOpenRejects } from "@/lib/features/imports/rejects/status";
 import { importRoutes } from "@/lib/features/imports/routes";
 import { setupOf, setupSchema, withWaits } from "@/lib/runtime/jobs/activity";
-import { jobStates } from "@/lib/runtime/jobs/job";
+import { historyOf, jobEventSchema } from "@/lib/runtime/jobs/history";
+import { type Job, jobStates } from "@/lib/runtime/jobs/job";
 import { pageOfJobs } from "@/lib/runtime/jobs/job-page";
-import { defineUseCase } from "@/lib/runtime/use-case";
+import { type CallContext, defineUseCase } from "@/lib/runtime/use-case";
 
 const importDetailSchema = importViewSchema.extend({
   nowMs: z.int().describe("By the server's clock, as its other times are"),
+  events: z.array(jobEventSchema).describe("Its earlier stops, and what followed each"),
   replays: z.array(z.int()),
   undone: z.object({ by: z.string(), at: z.iso.datetime() }).optional(),
   setup: setupSchema,
 });
 export type ImportDetail = z.output<typeof importDetailSchema>;
+
+/** Imports as they stand now, which is more than their jobs recorded. */
+export async function currentViews({ services, signal }: CallContext, jobs: Job[]): Promise<ImportView[]> {
+  const views = await withDelivery(services.catalog, jobs.map(importView));
+  return withWaits(services, await withOpenRejects(services, views, signal));
+}
 
 const listImports = importRoutes["GET /imports"];
 
@@ -35,15 +50,12 @@ export const showBoard = defineUseCase({
       .describe("Unless a source is chosen, the imports that stand for all of a following source's"),
     setup: setupSchema,
   }),
-  async run(input, { services }) {
+  async run(input, context) {
+    const { services } = context;
     const { catalog } = services;
     const listed = { kind: importJob.kind, ...(!input.source && unfolded) };
     const chosen = { dataset: input.dataset, source: input.source, state: input.state && { in: input.state } };
     const { total, jobs } = await pageOfJobs(catalog, { ...listed, ...chosen, id: { lt: input.before } }, input);
-    const imports = await withDelivery(
-      catalog,
-      jobs.map((job) => withoutHistory(importView(job))),
-    );
     const groups = await catalog.job.groupBy({
       by: ["dataset", "source", "state"],
       where: listed,
@@ -57,7 +69,7 @@ export const showBoard = defineUseCase({
     const names = (field: "dataset" | "source"): string[] =>
       [...new Set(groups.flatMap((group) => group[field] ?? []))].sort();
     return {
-      imports: await withWaits(services, imports),
+      imports: (await currentViews(context, jobs)).map(withoutHistory),
       total,
       byState,
       datasets: names("dataset"),
@@ -75,25 +87,27 @@ export const showImportDetail = defineUseCase({
   role: "viewer",
   input: z.object({ id: idSchema }),
   output: importDetailSchema,
-  async run({ id }, { services }) {
+  async run({ id }, context) {
+    const { services } = context;
     const { job } = services.catalog;
-    const view = (await withDelivery(services.catalog, [importView(await findImport(services.catalog, id))]))[0]!;
-    const { dataset } = view;
-    const [[withWait = view], replays, undo] = await Promise.all([
-      withWaits(services, [view]),
+    const found = await findImport(services.catalog, id);
+    const { dataset } = found;
+    const [[view], replays, undo] = await Promise.all([
+      currentViews(context, [found]),
       job.findMany({
         where: { dataset, kind: importJob.kind, parentId: id },
         select: { id: true },
         orderBy: { id: "asc" },
       }),
-      view.state === "undone" &&
+      found.state === "undone" &&
         job.findFirst({
           where: { dataset, kind: undoJob.kind, state: "done", input: JSON.stringify({ importId: id }) },
         }),
     ]);
     const undone = undo ? { by: undo.startedBy, at: undo.finishedAt!.toISOString() } : undefined;
     return {
-      ...withWait,
+      ...view!,
+      events: historyOf(found).events,
       nowMs: Date.now(),
       replays: replays.map((replay) => replay.id),
       undone,

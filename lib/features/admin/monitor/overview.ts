@@ -1,15 +1,16 @@
 import { DateTime } from "luxon";
 import { z } from "zod";
 import { zoneSchema } from "@/lib/core/dataset/definition";
-import { withDelivery } from "@/lib/features/imports/after-import/status";
+import { findHolds } from "@/lib/features/imports/after-import/status";
 import { unfolded } from "@/lib/features/imports/followed";
-import { importView, importViewSchema, withoutHistory } from "@/lib/features/imports/import-view";
+import { importViewSchema, withoutHistory } from "@/lib/features/imports/import-view";
 import { importJob } from "@/lib/features/imports/jobs";
 import { importsByMinute } from "@/lib/runtime/catalog/raw-queries";
 import { activitySchema, readActivity, setupOf, setupSchema, withWaits } from "@/lib/runtime/jobs/activity";
 import { type Job, unfinishedStates } from "@/lib/runtime/jobs/job";
 import { jobView, jobViewSchema } from "@/lib/runtime/jobs/job-view";
-import { defineUseCase } from "@/lib/runtime/use-case";
+import { type CallContext, defineUseCase } from "@/lib/runtime/use-case";
+import { currentViews } from "./imports";
 import { otherJobsFilter } from "./jobs";
 
 const LIST_SIZE = 6;
@@ -30,22 +31,28 @@ export type Work = z.output<typeof workSchema>;
 export type Overview = z.output<typeof overviewSchema>;
 export type Day = z.output<typeof daySchema>;
 
-const toWork = (job: Job): Work => (job.kind === importJob.kind ? withoutHistory(importView(job)) : jobView(job));
+async function toWork(context: CallContext, jobs: Job[]): Promise<Work[]> {
+  const isImport = ({ kind }: Job): boolean => kind === importJob.kind;
+  const views = [
+    ...(await currentViews(context, jobs.filter(isImport))).map(withoutHistory),
+    ...(await withWaits(context.services, jobs.filter((job) => !isImport(job)).map(jobView))),
+  ];
+  return jobs.flatMap(({ id }) => views.filter((view) => view.id === id));
+}
 
 export const showOverview = defineUseCase({
-  summary: "Show running work, the last week's failures, the latest imports, live workers and held locks",
+  summary: "Show running work, the failures that need action, the latest imports, live workers and held locks",
   role: "viewer",
   input: z.object({}),
   output: overviewSchema,
-  async run(_, { services }) {
+  async run(_, context) {
+    const { services } = context;
     const { job } = services.catalog;
     const watched = { OR: [{ kind: importJob.kind }, otherJobsFilter] };
     const open = { ...watched, state: { in: unfinishedStates } };
-    const failed = {
-      ...watched,
-      state: "failed",
-      finishedAt: { gt: DateTime.now().minus({ days: FAILURE_DAYS }).toJSDate() },
-    };
+    const finishedAt = { gt: DateTime.now().minus({ days: FAILURE_DAYS }).toJSDate() };
+    const undelivered = (await findHolds(services.catalog)).map(({ importId }) => importId);
+    const failed = { OR: [{ ...watched, state: "failed", resolved: false, finishedAt }, { id: { in: undelivered } }] };
     const [openTotal, openJobs, failedTotal, failedJobs, latest, activity] = await Promise.all([
       job.count({ where: open }),
       job.findMany({ where: open, orderBy: [{ state: "desc" }, { id: "asc" }], take: LIST_SIZE }),
@@ -59,12 +66,9 @@ export const showOverview = defineUseCase({
       readActivity(services),
     ]);
     return {
-      open: { total: openTotal, first: await withWaits(services, openJobs.map(toWork)) },
-      failures: { total: failedTotal, first: failedJobs.map(toWork) },
-      latest: await withDelivery(
-        services.catalog,
-        latest.map((each) => withoutHistory(importView(each))),
-      ),
+      open: { total: openTotal, first: await toWork(context, openJobs) },
+      failures: { total: failedTotal, first: await toWork(context, failedJobs) },
+      latest: await toWork(context, latest),
       ...activity,
       setup: setupOf(services),
     };

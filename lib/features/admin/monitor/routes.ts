@@ -1,3 +1,4 @@
+import { dismissFailure } from "./failures";
 import { showBoard, showImportDetail } from "./imports";
 import { actOnJob, listJobs, showJob } from "./jobs";
 import { showDays, showOverview } from "./overview";
@@ -11,4 +12,5 @@ export const monitorRoutes = {
   "GET /jobs/:id": showJob,
   "POST /jobs/:id/retry": actOnJob("retry"),
   "POST /jobs/:id/cancel": actOnJob("cancel"),
+  "POST /jobs/:id/dismiss": dismissFailure,
 };

@@ -1,10 +1,12 @@
 import fc from "fast-check";
 import { DateTime } from "luxon";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { z } from "zod";
 import { throughput } from "@/lib/features/admin/monitor/throughput";
+import { timeline, withoutIdleTime } from "@/lib/features/admin/monitor/timeline";
 import { explainWaits } from "@/lib/runtime/jobs/activity";
 import { defineJob } from "@/lib/runtime/jobs/define-job";
+import { historyAfterRetry, historyOf, RunHistory } from "@/lib/runtime/jobs/history";
 import { waitForJob } from "@/lib/runtime/jobs/queue";
 import { describeStores } from "../../../support/stores";
 
@@ -44,6 +46,38 @@ it("draws a throughput whose area is the rows loaded", () => {
   );
 });
 
+it("records a job's stops, counts only its runs, and takes an outage for one pause", () => {
+  vi.useFakeTimers({ now: 0 });
+  onTestFinished(() => void vi.useRealTimers());
+  let job = { state: "queued", startedAt: null, history: null };
+  function run(fromMs, toMs, state, end = (history) => history.soFar()) {
+    vi.setSystemTime(fromMs);
+    const history = new RunHistory(job);
+    vi.setSystemTime(toMs);
+    job = { state, startedAt: new Date(0), finishedAt: new Date(), history: end(history) };
+  }
+  run(0, 10, "cancelled");
+  vi.setSystemTime(1000);
+  job = { ...job, state: "queued", history: historyAfterRetry(job) };
+  run(1100, 1120, "running");
+  run(2000, 2030, "queued", (history) => history.paused(true));
+  for (const atMs of [3000, 4000]) run(atMs, atMs + 5, "queued", (history) => history.paused(false));
+  run(5000, 5040, "done");
+
+  const { events, workedMs } = historyOf(job);
+  expect(workedMs).toBe(100);
+  const stages = [1, 3001, 5001].map((at) => ({ stage: "loading", at }));
+  expect(
+    timeline(stages, events)
+      .map(({ name, at }) => `${name} ${at}`)
+      .join(", "),
+  ).toBe(
+    "loading 1, cancelled 10, retried 1000, resumed 1100, crashed 1120, resumed 2000, paused 2030, resumed 5000, loading 5001",
+  );
+  const samples = [1, 9, 5001, 5039].map((at, rows) => [at, rows]);
+  expect(withoutIdleTime(samples, events).map(([at]) => at)).toEqual([1, 9, 9, 47]);
+});
+
 describeStores("the monitor", (m) => {
   it("counts a day's rows in the reader's zone, without undone imports", async () => {
     const dataset = m.newName();
@@ -68,6 +102,71 @@ describeStores("the monitor", (m) => {
     expect(board).toMatchObject({ total: 2, byState: { done: 2, skipped: 1, failed: 1 } });
     expect(board.setup.redis === null).toBe(m.store === "embedded");
     expect((await m.api("GET /monitor")).failures).toMatchObject({ total: 1, first: [{ id: failed.id }] });
+  });
+
+  it("counts a failure only until later work or a person resolves it", async () => {
+    const dataset = m.newName();
+    const open = async () =>
+      (await m.api("GET /monitor")).failures.first.filter((work) => work.dataset === dataset).map(({ id }) => id);
+    const expectOpen = (...jobs) => expect.poll(open).toEqual(jobs.map(({ id }) => id));
+    const load = (file, text) => m.load(dataset, text, { file });
+    await m.api("POST /datasets", {
+      definition: { name: dataset, columns: [{ name: "n", type: "integer" }], key: ["n"] },
+    });
+    const first = await load("first.csv", "n,v\n1,a\n");
+    await load("second.csv", "n,v\n1,b\n");
+    await expect(m.api("POST /imports/:id/undo", { id: first.id })).rejects.toThrow();
+    await expectOpen();
+
+    await load("a.csv", "n,v\nx,x\n");
+    const [again, junk] = [await load("copy.csv", "n,v\nx,x\n"), await load("junk.csv", "n,v\ny,y\n")];
+    await expectOpen(junk, again);
+    const fixed = await load("copy.csv", "n,v\n2,x\n");
+    await expectOpen(junk);
+    expect(await m.api("GET /imports/:id", { id: again.id })).toMatchObject({ resolved: true, resolvedBy: fixed.id });
+
+    await m.api("POST /jobs/:id/dismiss", { id: junk.id });
+    await expectOpen();
+    await expect(m.api("POST /jobs/:id/dismiss", { id: fixed.id })).rejects.toMatchObject({ kind: "conflict" });
+    await m.api("POST /imports/:id/retry", { id: junk.id });
+    await m.api("GET /imports/:id", { id: junk.id, waitMs: 30_000 });
+    await expectOpen(junk);
+    const { id } = await m.api("DELETE /datasets/:dataset", { dataset, yes: true });
+    await m.api("GET /jobs/:id", { id, waitMs: 30_000 });
+    await expectOpen();
+  });
+
+  it("warns of rejects only while some are open, and again after a replay is undone", async () => {
+    const dataset = m.newName();
+    await m.api("POST /datasets", { definition: { name: dataset, columns: [{ name: "n", type: "integer" }] } });
+    const { id } = await m.load(dataset, "n\n1\nx\ny\n", { maxRejects: "100%" });
+    async function expectOpen(importId, count) {
+      const { openRejects, warnings } = await m.api("GET /monitor/imports/:id", { id: importId });
+      expect([openRejects, warnings.map(({ message }) => parseInt(message))]).toEqual([count, count ? [count] : []]);
+    }
+    async function correct(n) {
+      const replay = await m.api("POST /imports/:id/rejects/correct", { id, row: 3, cells: { n } });
+      return m.api("GET /imports/:id", { id: replay.id, waitMs: 30_000 });
+    }
+    await expectOpen(id, 2);
+    await m.api("POST /imports/:id/rejects/dismiss", { id, rows: [4] });
+    const wrong = await correct("z");
+    await expectOpen(wrong.id, 1);
+    const right = await correct("3");
+    for (const each of [id, wrong.id]) await expectOpen(each, 0);
+    await m.api("POST /imports/:id/undo", { id: right.id });
+    await expectOpen(id, 1);
+  });
+
+  it("says how many of an import's rows retention will delete", async () => {
+    const dataset = m.newName();
+    const today = DateTime.utc().toISODate();
+    await m.load(dataset, `day,n\n${today},1\n`);
+    const { definition } = await m.api("GET /datasets/:dataset/definition", { dataset });
+    await m.api("POST /datasets", { definition: { ...definition, retainMonths: 2 } });
+    expect((await m.load(dataset, `day,n\n${today},2\n`)).warnings).toEqual([]);
+    const { warnings } = await m.load(dataset, `day,n\n2020-01-01,3\n2020-02-01,4\n${today},5\n`);
+    expect(warnings).toMatchObject([{ code: "ROWS_NOT_KEPT", details: { rows: 2 } }]);
   });
 
   it("retries other work, as far as its kind, its age and the role allow", async () => {
