@@ -1,4 +1,5 @@
 import {
+  type QueryClient,
   useMutation,
   type UseMutationOptions,
   type UseMutationResult,
@@ -9,13 +10,15 @@ import {
 } from "@tanstack/react-query";
 import { type Failure, fromFailure } from "@/lib/core/errors";
 import { createClient, type Input, type Output, type Route } from "@/server/api/client";
+import { signInAgain } from "./shell/session";
 
-/** When the session has ended, the reader signs in again and comes back to the same page. */
+/** A request that finds the session ended has changed nothing, so it waits for a new one and is sent again. */
 export const api = createClient(async (path, init) => {
-  const response = await fetch(path, init);
-  if (response.status === 401)
-    location.assign(`/sign-in?next=${encodeURIComponent(location.pathname + location.search)}`);
-  return response;
+  for (;;) {
+    const response = await fetch(path, init);
+    if (response.status !== 401) return response;
+    await signInAgain();
+  }
 });
 
 export function useApi<R extends Route>(
@@ -28,6 +31,10 @@ export function useApi<R extends Route>(
     queryFn: ({ signal }) => api(route, input, { signal }),
     ...options,
   });
+}
+
+export function refetchFailed(queries: QueryClient): void {
+  void queries.refetchQueries({ type: "active", predicate: ({ state }) => state.status === "error" });
 }
 
 /** A change can show anywhere, so every query is refreshed after one. */

@@ -38,10 +38,12 @@ export function isForeignWrite(request: IncomingMessage): boolean {
 
 export function setSecurityHeaders(request: IncomingMessage, response: ServerResponse): void {
   response.setHeader("x-content-type-options", "nosniff");
-  response.setHeader("x-frame-options", "DENY");
+  // Pages start a download in a frame, where they can read the API's refusal of it.
+  const isData = request.url!.startsWith("/api/");
+  response.setHeader("x-frame-options", isData ? "SAMEORIGIN" : "DENY");
   response.setHeader("referrer-policy", "same-origin");
   response.setHeader("cross-origin-resource-policy", "same-origin");
-  response.setHeader("content-security-policy", "default-src 'none'; frame-ancestors 'none'");
+  response.setHeader("content-security-policy", `default-src 'none'; frame-ancestors ${isData ? "'self'" : "'none'"}`);
   if (cameOverHttps(request)) response.setHeader("strict-transport-security", "max-age=15552000");
 }
 

@@ -6,7 +6,7 @@ import { useTranslations } from "next-intl";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
-import { useApi } from "@/components/api";
+import { refetchFailed, useApi } from "@/components/api";
 import { exploreHref } from "@/components/hrefs";
 import { UploadButton } from "@/components/monitor/upload-button";
 import { Button } from "@/components/ui/button";
@@ -16,6 +16,7 @@ import { Select } from "@/components/ui/input";
 import { ErrorNotice } from "@/components/ui/notice";
 import { PageTitle } from "@/components/ui/page-header";
 import { SkeletonRows } from "@/components/ui/skeleton";
+import { useRemedyLinks } from "@/components/use-remedy-links";
 import type { Outline } from "@/lib/core/query/replies";
 import { AttachedStatus } from "./attached-status";
 import { ExportMenu } from "./export-menu";
@@ -74,10 +75,11 @@ export function Explorer({ dataset, datasets, initial }: ExplorerProps): ReactNo
       gcTime: 0,
     },
   );
+  const links = useRemedyLinks(dataset);
   const isDown = watch.isError;
   useEffect(() => {
     // What failed during an outage is asked again once that is over.
-    if (!isDown) void queries.refetchQueries({ type: "active", predicate: ({ state }) => state.status === "error" });
+    if (!isDown) refetchFailed(queries);
   }, [isDown, queries]);
 
   const latest = watch.data;
@@ -85,7 +87,11 @@ export function Explorer({ dataset, datasets, initial }: ExplorerProps): ReactNo
     return (
       <div className="flex flex-col gap-3">
         <Header dataset={dataset} datasets={datasets} />
-        {watch.error ? <ErrorNotice error={watch.error} onRetry={watch.refetch} /> : <SkeletonRows rows={10} />}
+        {watch.error ? (
+          <ErrorNotice error={watch.error} onRetry={watch.refetch} onRemedy={links} />
+        ) : (
+          <SkeletonRows rows={10} />
+        )}
       </div>
     );
   }
@@ -104,7 +110,7 @@ export function Explorer({ dataset, datasets, initial }: ExplorerProps): ReactNo
             </div>
           )}
         </Header>
-        <ErrorNotice error={watch.error} />
+        <ErrorNotice error={watch.error} onRetry={watch.refetch} onRemedy={links} />
         {hasColumns ? (
           <>
             <div className="flex flex-wrap items-start gap-2">

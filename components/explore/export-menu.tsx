@@ -5,6 +5,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuItem } from "@/components/ui/menu";
+import { useDownload } from "@/components/use-download";
 import { type ExportFormat, exportFormats, MAX_SHEET_ROWS } from "@/lib/core/query/types";
 import { urlOf } from "@/server/api/client";
 import { useScope } from "./scope";
@@ -40,6 +41,7 @@ export function ExportMenu(): ReactNode {
           format,
         });
   const { total } = useCounts();
+  const download = useDownload();
   const trigger = (
     <Button disabled={total === undefined}>
       <Download />
@@ -47,24 +49,30 @@ export function ExportMenu(): ReactNode {
     </Button>
   );
   return (
-    <Menu trigger={trigger} className="w-72">
-      <p className="px-2 py-1 text-xs text-muted">
-        {isSummary ? t("summary") : t("all", { total: total ?? 0 })}
-        {!isSummary && shown.length < outline.columns.length && t("shown", { count: shown.length })}
-      </p>
-      {exportFormats.map((format) => {
-        const isTooLong = !isSummary && format === "xlsx" && (total ?? 0) > MAX_SHEET_ROWS;
-        return (
-          <MenuItem key={format} asChild disabled={isTooLong} className="flex-col items-start gap-0 py-1.5">
-            <a download href={isTooLong ? undefined : hrefOf(format)}>
+    <>
+      <Menu trigger={trigger} className="w-72">
+        <p className="px-2 py-1 text-xs text-muted">
+          {isSummary ? t("summary") : t("all", { total: total ?? 0 })}
+          {!isSummary && shown.length < outline.columns.length && t("shown", { count: shown.length })}
+        </p>
+        {exportFormats.map((format) => {
+          const isTooLong = !isSummary && format === "xlsx" && (total ?? 0) > MAX_SHEET_ROWS;
+          return (
+            <MenuItem
+              key={format}
+              disabled={isTooLong}
+              onSelect={() => download.start(hrefOf(format))}
+              className="flex-col items-start gap-0 py-1.5"
+            >
               <span className="font-medium">{t(`${format}.name`)}</span>
               <span className="text-xs text-muted">
                 {isTooLong ? t("tooLong", { limit: MAX_SHEET_ROWS }) : t(`${format}.hint`)}
               </span>
-            </a>
-          </MenuItem>
-        );
-      })}
-    </Menu>
+            </MenuItem>
+          );
+        })}
+      </Menu>
+      {download.refusal}
+    </>
   );
 }

@@ -1,8 +1,9 @@
 "use client";
 
-import { Search, X } from "lucide-react";
+import { Search, Undo2, X } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type KeyboardEvent, type ReactNode, useId, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
@@ -36,6 +37,8 @@ export function QueryBar(): ReactNode {
   const { mistake } = useMemo(() => checkFilter(text, outline), [text, outline]);
   // Half a filter is no mistake while it is being typed.
   const shown = draft.tried ? mistake : undefined;
+
+  const isUnapplied = text.trim() !== applied.trim();
 
   useKeys({ "/": () => input.current?.focus() });
   useLayoutEffect(() => {
@@ -134,6 +137,20 @@ export function QueryBar(): ReactNode {
           )}
           <SuggestionList id={id} suggestions={suggestions} active={active} onAccept={accept} />
         </div>
+        {isUnapplied && (
+          <div className="flex items-center">
+            <Badge tone="warn">{t("unapplied")}</Badge>
+            <Button
+              variant="ghost"
+              size="icon"
+              aria-label={t("revert")}
+              title={t("revert")}
+              onClick={() => edit(applied, null)}
+            >
+              <Undo2 />
+            </Button>
+          </div>
+        )}
         <Button type="submit" variant="primary" className="h-9">
           {t("submit")}
         </Button>

@@ -2,10 +2,11 @@
 
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { Button } from "@/components/ui/button";
-import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
-import { Input } from "@/components/ui/input";
+import { useWatch } from "react-hook-form";
+import { z } from "zod";
+import { TextField } from "@/components/ui/form-fields";
+import { SchemaForm, SubmitButton } from "@/components/ui/schema-form";
+import { useSchemaForm } from "@/components/ui/use-schema-form";
 import { readDays, readPeriod, sqlMicros } from "@/lib/core/query/period";
 import { Calendar } from "./calendar";
 import { useScope } from "./scope";
@@ -25,52 +26,51 @@ interface RangeFormProps {
 export function RangeForm({ initial, onApply }: RangeFormProps): ReactNode {
   const t = useTranslations("explore.time");
   const { clock, lastDay } = useScope().outline;
-  const [draft, setDraft] = useState(initial);
-  const [tried, setTried] = useState(false);
   /** The first of the calendar's two clicks. */
   const [anchor, setAnchor] = useState<string>();
+  const edge = z
+    .string()
+    .trim()
+    .refine((text) => text === "" || readPeriod(text, clock), t("unreadable"));
+  function isForwards({ from, to }: RangeFormProps["initial"]): boolean {
+    const [first, last] = [readPeriod(from, clock), readPeriod(to, clock)];
+    return !first || !last || first.start < last.end;
+  }
+  const form = useSchemaForm({
+    values: initial,
+    schema: z.object({ from: edge, to: edge }).refine(isForwards, { path: ["to"], message: t("backwards") }),
+    saves: false,
+    onSubmit: async (range) => onApply(range.from || range.to ? range : { range: "all" }),
+  });
 
-  const [from, to] = [readPeriod(draft.from, clock), readPeriod(draft.to, clock)];
-  const isBackwards = from && to && from.start >= to.end;
-  const errors = {
-    from: draft.from && !from && t("unreadable"),
-    to: (draft.to && !to && t("unreadable")) || (isBackwards && t("backwards")),
-  };
-  const [firstDays, lastDays] = [readDays(draft.from, clock), readDays(draft.to, clock)];
+  const [from, to] = useWatch({ control: form.hookForm.control, name: ["from", "to"] });
+  const [firstDays, lastDays] = [readDays(from, clock), readDays(to, clock)];
   const first = firstDays && sqlMicros(firstDays.start).slice(0, 10);
   const last = lastDays && sqlMicros(lastDays.end - 1n).slice(0, 10);
 
   function pick(day: string): void {
     const [earlier = day, later = day] = [anchor ?? day, day].sort();
-    setDraft({ from: earlier, to: later });
+    form.set("from", earlier);
+    form.set("to", later);
     setAnchor(anchor ? undefined : day);
   }
 
   return (
-    <Form
-      className="w-76 max-w-full gap-2 p-3"
-      onSubmit={() => {
-        setTried(true);
-        if (!errors.from && !errors.to) onApply(from || to ? draft : { range: "all" });
-      }}
-    >
+    <SchemaForm form={form} className="w-76 max-w-full gap-2 p-3">
       <Calendar first={first} last={last} opensOn={last ?? lastDay ?? first ?? "2000-01-01"} onPick={pick} />
       {(["from", "to"] as const).map((end) => (
-        <Field key={end} label={t(end)} error={tried && errors[end]}>
-          <Input
-            className="font-mono text-xs"
-            placeholder={t(`${end}Placeholder`)}
-            value={draft[end]}
-            onChange={(event) => setDraft({ ...draft, [end]: event.target.value })}
-          />
-        </Field>
+        <TextField
+          key={end}
+          name={end}
+          label={t(end)}
+          placeholder={t(`${end}Placeholder`)}
+          controlClassName="font-mono text-xs"
+        />
       ))}
       <div className="flex items-center justify-between gap-2 pt-1">
         <span className="text-xs text-muted">{t("zone", { zone: clock.zone })}</span>
-        <Button type="submit" variant="primary">
-          {t("apply")}
-        </Button>
+        <SubmitButton>{t("apply")}</SubmitButton>
       </div>
-    </Form>
+    </SchemaForm>
   );
 }

@@ -2,7 +2,7 @@
 
 import { ArrowDownWideNarrow, ArrowUpNarrowWide, SearchX, X } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { useApi } from "@/components/api";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -53,6 +53,8 @@ export function RowsView({ sought, countError }: RowsViewProps): ReactNode {
   const listing = JSON.stringify([selection, order, url.sortBy]);
   /** The row that the keys have reached, as an offset among all matches. */
   const [cursor, setCursor] = useState({ listing, offset: -1 });
+  /** The cursor is on its way to another page, where the open panel is to show its row. */
+  const panelFollows = useRef(false);
   const ids = query.data ? rowIds(query.data) : [];
   const linkTo = (index: number): string => rowLink(ids[index]!, rows[index]!, outline.time);
   const linked = url.row === null ? undefined : parseRowLink(url.row);
@@ -65,9 +67,16 @@ export function RowsView({ sought, countError }: RowsViewProps): ReactNode {
     if (offset < 0 || offset >= (total ?? top + rows.length)) return;
     const row = current?.rows[offset - top];
     setCursor({ listing, offset });
-    if (!row) void setUrl({ page: Math.floor(offset / size) + 1, row: null });
-    else if (opened >= 0) void setUrl({ row: linkTo(offset - top) }, { history: "replace" });
+    panelFollows.current = !row && linked !== undefined;
+    if (!row) void setUrl({ page: Math.floor(offset / size) + 1 });
+    else if (linked) void setUrl({ row: linkTo(offset - top) }, { history: "replace" });
   }
+
+  const followWithPanel = useEffectEvent(() => {
+    if (panelFollows.current && linked) void setUrl({ row: linkTo(reached) }, { history: "replace" });
+    panelFollows.current = false;
+  });
+  useEffect(() => void (reached >= 0 && followWithPanel()), [reached]);
 
   function open(index: number | null): void {
     const row = index === null ? null : linkTo(index);

@@ -8,11 +8,11 @@ import { useApi, useApiMutation } from "@/components/api";
 import { exploreHref } from "@/components/hrefs";
 import { useCallerName } from "@/components/people/caller-name";
 import { Button } from "@/components/ui/button";
-import { Form } from "@/components/ui/form";
-import { Input } from "@/components/ui/input";
+import { Confirm } from "@/components/ui/confirm";
 import { ErrorNotice } from "@/components/ui/notice";
 import { Popover } from "@/components/ui/popover";
 import { SkeletonRows } from "@/components/ui/skeleton";
+import { SaveViewForm } from "./save-view-form";
 import { useScope } from "./scope";
 
 export function SavedViews(): ReactNode {
@@ -25,7 +25,14 @@ export function SavedViews(): ReactNode {
     </Button>
   );
   return (
-    <Popover trigger={trigger} label={t("title")} align="end" open={open} onOpenChange={setOpen} className="w-88 p-2">
+    <Popover
+      trigger={trigger}
+      label={t("title")}
+      align="end"
+      open={open}
+      onOpenChange={setOpen}
+      className="z-30 w-88 p-2"
+    >
       <ViewList onChosen={() => setOpen(false)} />
     </Popover>
   );
@@ -36,33 +43,13 @@ function ViewList({ onChosen }: { onChosen(): void }): ReactNode {
   const common = useTranslations("common");
   const who = useCallerName();
   const { dataset } = useScope().selection;
-  const [name, setName] = useState("");
   const views = useApi("GET /datasets/:dataset/views", { dataset });
-  const save = useApiMutation("POST /datasets/:dataset/views", { onSuccess: () => setName("") });
   const remove = useApiMutation("DELETE /datasets/:dataset/views/:id");
-
-  function saveCurrent(): void {
-    const search = new URLSearchParams(location.search);
-    for (const passing of ["dataset", "page", "row"]) search.delete(passing);
-    save.mutate({ dataset, name, search: search.toString() });
-  }
 
   return (
     <div className="flex flex-col gap-2">
-      <Form className="flex-row gap-2" onSubmit={saveCurrent}>
-        <Input
-          required
-          maxLength={80}
-          aria-label={t("name")}
-          placeholder={t("name")}
-          value={name}
-          onChange={(event) => setName(event.target.value)}
-        />
-        <Button type="submit" variant="primary" busy={save.isPending}>
-          {common("save")}
-        </Button>
-      </Form>
-      <ErrorNotice error={save.error ?? remove.error ?? views.error} />
+      <SaveViewForm dataset={dataset} />
+      <ErrorNotice error={views.error} onRetry={views.refetch} />
       {views.isPending && <SkeletonRows rows={2} />}
       {views.data?.views.length === 0 && <p className="px-1 text-xs text-muted">{t("none")}</p>}
       <ul className="empty:hidden">
@@ -80,14 +67,18 @@ function ViewList({ onChosen }: { onChosen(): void }): ReactNode {
               </span>
             </Link>
             {view.mayChange && (
-              <Button
-                variant="ghost"
-                size="icon"
-                aria-label={t("remove", { name: view.name })}
-                onClick={() => remove.mutate({ dataset, id: view.id })}
-              >
-                <Trash2 />
-              </Button>
+              <Confirm
+                danger
+                title={t("removeTitle", { name: view.name })}
+                description={t("removeText")}
+                confirmLabel={common("delete")}
+                onConfirm={() => remove.mutateAsync({ dataset, id: view.id })}
+                trigger={
+                  <Button variant="ghost" size="icon" aria-label={t("remove", { name: view.name })}>
+                    <Trash2 />
+                  </Button>
+                }
+              />
             )}
           </li>
         ))}

@@ -1,7 +1,8 @@
 "use client";
 
-import { useIsFetching } from "@tanstack/react-query";
+import { useIsFetching, useQueryClient } from "@tanstack/react-query";
 import { createContext, type ReactNode, useContext, useMemo, useState } from "react";
+import { refetchFailed } from "@/components/api";
 import { narrowFilter } from "@/lib/core/filter/edit";
 import type { Outline } from "@/lib/core/query/replies";
 import type { Cell } from "@/lib/core/query/types";
@@ -39,7 +40,7 @@ interface Scope {
   boundsAt(nowMs: number): Bounds;
   setUrl: SetUrl;
   narrow(column: string, value: Cell, include: boolean): void;
-  /** Moves the search on to the newest publish number. */
+  /** Moves the search on to the newest publish number, and asks again for what failed. */
   refresh(): void;
 }
 
@@ -54,6 +55,7 @@ export function useScope(): Scope {
 /** Holds a search at one publish number, so that an import does not shift the pages under the reader. */
 export function ScopeProvider({ latest, children }: { latest: Outline; children: ReactNode }): ReactNode {
   const [url, setUrl] = useUrlState();
+  const queries = useQueryClient();
   const [refreshes, setRefreshes] = useState(0);
   const search = { where: url.where, from: url.from, to: url.to, range: url.range, importId: url.import };
   const key = JSON.stringify([search, refreshes, latest.epoch]);
@@ -90,9 +92,12 @@ export function ScopeProvider({ latest, children }: { latest: Outline; children:
         const choice = { column, value: value === null ? null : String(value), include };
         void setUrl({ where: narrowFilter(where, outline.columns, choice), ...fromTheTop });
       },
-      refresh: () => setRefreshes((count) => count + 1),
+      refresh() {
+        setRefreshes((count) => count + 1);
+        refetchFailed(queries);
+      },
     };
-  }, [held, isFollowing, setUrl]);
+  }, [held, isFollowing, setUrl, queries]);
 
   return <ScopeContext value={scope}>{children}</ScopeContext>;
 }

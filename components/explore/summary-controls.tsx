@@ -70,7 +70,7 @@ export function SummaryControls(): ReactNode {
         aria-label={t("add")}
         className="h-7 w-36"
         value=""
-        onChange={({ target }) => setUrl({ measures: [...measures, target.value] })}
+        onChange={({ target }) => setUrl({ measures: [...measures, target.value], chart: target.value })}
       >
         <option value="">{t("add")}</option>
         {option("count", "measure")}

@@ -70,7 +70,9 @@ function SummaryTable({ summary: { columns, rows, sort } }: { summary: Summary }
                 <button
                   type="button"
                   className={cn("inline-flex h-7 items-center gap-1 hover:text-ink", sorted && "text-ink")}
-                  onClick={() => setUrl({ sort: descends ? `-${name}` : name })}
+                  onClick={() =>
+                    setUrl({ sort: descends ? `-${name}` : name, ...(role === "measure" && { chart: null }) })
+                  }
                 >
                   {label(name, role)}
                   {sorted === "ascending" && <ArrowUp className="size-3" />}

@@ -44,6 +44,8 @@ const parsers = {
   by: names.withDefault([]),
   measures: names.withDefault(["count"]),
   sort: text,
+  /** The measure that the chart draws. */
+  chart: text,
 };
 
 type UrlState = UseQueryStatesReturn<typeof parsers>;

@@ -21,7 +21,7 @@ export function useColumns(): Columns {
     return known.length > 0 ? known : columns.toSorted((a, b) => Number(b.name === time) - Number(a.name === time));
   }, [outline, chosen]);
   const choose = (names: string[] | null): void =>
-    void setUrl(names ? { columns: names } : { columns: null, widths: null }, { history: "replace" });
+    void setUrl(names ? { columns: names } : { columns: null, widths: null });
   return {
     shown,
     choose,

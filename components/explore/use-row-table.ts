@@ -60,7 +60,8 @@ export function useRowTable(fields: readonly Field[], rows: Row[]): ReactTable<F
     onColumnSizingChange(update) {
       const next = Object.entries(functionalUpdate(update, columnSizing));
       const entries = next.map(([name, pixels]) => `${Math.max(Math.round(pixels), 0)}:${name}`);
-      void setUrl({ widths: entries }, { history: "replace", limitUrlUpdates: debounce(200) });
+      // A whole drag is one step in the history.
+      void setUrl({ widths: entries }, { limitUrlUpdates: debounce(400) });
     },
   });
 }

@@ -1,16 +1,15 @@
 "use client";
 
 import { useTranslations } from "next-intl";
-import { useEffect, useState } from "react";
 import { useApi } from "@/components/api";
 import { useFormat } from "@/components/ui/format";
+import { useSettled } from "@/components/ui/use-settled";
 import type { Completion } from "@/lib/core/filter/complete";
 import { spellColumn, spellValue } from "@/lib/core/filter/edit";
 import { findField } from "@/lib/core/query/fields";
 import { useScope } from "./scope";
 
 const MAX_SUGGESTIONS = 10;
-const TYPING_PAUSE_MS = 250;
 
 export interface Suggestion {
   label: string;
@@ -51,13 +50,4 @@ export function useSuggestions(typing: Completion | null): Suggestion[] {
     .filter(({ label }) => label !== "" && label.toLowerCase().startsWith(prefix))
     .slice(0, MAX_SUGGESTIONS)
     .map((suggestion) => ({ ...suggestion, text: `${spellValue(suggestion.label)} ` }));
-}
-
-function useSettled(value: string): string {
-  const [settled, setSettled] = useState(value);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [value]);
-  return settled;
 }

@@ -10,8 +10,11 @@ import { exploreHref } from "@/components/hrefs";
 import { useHasRole } from "@/components/shell/caller";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
+import { useRemedyLinks } from "@/components/use-remedy-links";
 import type { ImportView } from "@/lib/features/imports/import-view";
 import { isFinished } from "@/lib/runtime/jobs/job";
+import { ReopenButton } from "./failure-actions";
+import { canReopen } from "./work";
 
 const icons = { cancel: <Ban />, retry: <RotateCw />, undo: <Undo2 /> };
 
@@ -20,12 +23,13 @@ type ActionProps = PropsWithChildren<{ name: keyof typeof icons; view: ImportVie
 function Action({ name, view, children }: ActionProps): ReactNode {
   const t = useTranslations(`monitor.${name}`);
   const act = useApiMutation(`POST /imports/:id/${name}`);
+  const links = useRemedyLinks(view.dataset);
   const { id, file, dataset, counts } = view;
   return (
     <Confirm
       danger={name !== "retry"}
       trigger={
-        <Button variant={name === "retry" ? "primary" : "secondary"}>
+        <Button variant={name === "retry" && !canReopen(view) ? "primary" : "secondary"}>
           {icons[name]}
           {t("button")}
         </Button>
@@ -34,6 +38,7 @@ function Action({ name, view, children }: ActionProps): ReactNode {
       description={t("description", { dataset, ...counts })}
       confirmLabel={t("confirm")}
       closeLabel={t("leave")}
+      onRemedy={links}
       onConfirm={() => act.mutateAsync({ id })}
     >
       {children}
@@ -58,6 +63,7 @@ export function ImportActions({ view }: { view: ImportView }): ReactNode {
           )}
         </>
       )}
+      <ReopenButton work={view} variant={view.resolved ? "secondary" : "primary"} />
       {state === "done" && (
         <Button asChild variant="primary">
           <Link href={exploreHref(dataset, `import=${id}`)}>

@@ -6,51 +6,27 @@ import { useApi } from "@/components/api";
 import { ImportRejects } from "@/components/rejects/import-rejects";
 import { Card } from "@/components/ui/card";
 import { useFormat } from "@/components/ui/format";
-import { Callout, ErrorNotice, NoticeText } from "@/components/ui/notice";
+import { ErrorNotice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import type { ImportDetail } from "@/lib/features/admin/monitor/imports";
 import { throughput } from "@/lib/features/admin/monitor/throughput";
+import { withoutIdleTime } from "@/lib/features/admin/monitor/timeline";
 import { isSettled } from "@/lib/features/imports/after-import/settled";
 import { isFinished } from "@/lib/runtime/jobs/job";
 import { ThroughputChart } from "./charts";
 import { ImportActions } from "./import-actions";
 import { ImportFacts } from "./import-facts";
-import { importLink } from "./import-link";
 import { ImportMonths } from "./import-months";
+import { ImportNotices } from "./import-notices";
 import { ImportMeter, ImportSum } from "./import-sum";
 import { ImportTimeline } from "./import-timeline";
 import { StateBadge } from "./state-badge";
-import { WaitText } from "./wait-text";
 import { rateOf, refreshMs } from "./work";
-
-function Notices({ detail }: { detail: ImportDetail }): ReactNode {
-  const t = useTranslations("monitor");
-  const { state, error, sameAs, warnings } = detail;
-  const earlier = error?.details?.earlier as number | undefined;
-  return (
-    <>
-      <ErrorNotice error={error} title={t("story.failed")} action={earlier && importLink(earlier)(`#${earlier}`)} />
-      {(detail.wait || detail.heldUpBy) && (
-        <Callout tone={detail.heldUpBy ? "warn" : "accent"}>
-          <WaitText work={detail} />
-        </Callout>
-      )}
-      {sameAs && <Callout>{t.rich("story.skipped", { id: String(sameAs), link: importLink(sameAs) })}</Callout>}
-      {state === "undone" && <Callout>{t("story.undone")}</Callout>}
-      {(state === "failed" || state === "cancelled") && !detail.fileKept && <Callout>{t("story.fileGone")}</Callout>}
-      {warnings.map((warning) => (
-        <Callout key={warning.message} tone="warn">
-          <NoticeText notice={warning} />
-        </Callout>
-      ))}
-    </>
-  );
-}
 
 function Throughput({ detail }: { detail: ImportDetail }): ReactNode {
   const t = useTranslations("monitor.story");
   const format = useFormat();
-  const points = throughput(detail.progress?.samples ?? []);
+  const points = throughput(withoutIdleTime(detail.progress?.samples ?? [], detail.events));
   const rate = rateOf(detail);
   const average = rate ? t("average", { rate: format.count(rate) }) : undefined;
   return (
@@ -84,7 +60,7 @@ export function ImportPage({ first }: { first: ImportDetail }): ReactNode {
         actions={<ImportActions view={detail} />}
       />
       <ErrorNotice error={query.error} onRetry={query.refetch} />
-      <Notices detail={detail} />
+      <ImportNotices detail={detail} />
       {published ? <ImportSum view={detail} /> : begun && <ImportMeter view={detail} />}
       <ImportRejects view={detail} />
       <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_22rem]">

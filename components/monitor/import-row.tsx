@@ -8,6 +8,7 @@ import { Bytes, Count, Duration, Time, useFormat } from "@/components/ui/format"
 import type { Heading } from "@/components/ui/list-table";
 import { Td, Tr } from "@/components/ui/table";
 import type { ImportView } from "@/lib/features/imports/import-view";
+import { ReopenButton } from "./failure-actions";
 import { StateBadge } from "./state-badge";
 import { rateOf, tookMs } from "./work";
 import { WorkStatus } from "./work-status";
@@ -59,10 +60,11 @@ export function ImportRow({ view, standsFor = 1 }: { view: ImportView; standsFor
         <div className="flex items-center gap-2">
           <StateBadge work={view} />
           <WorkStatus work={view} />
+          {view.resolved === false && <ReopenButton work={view} size="sm" />}
         </div>
       </Td>
       <Td numeric>{(running || published) && <Count value={rows ?? 0} />}</Td>
-      <Td numeric className="text-warn">
+      <Td numeric className={view.openRejects === 0 ? "text-muted" : "text-warn"}>
         {rejected ? <Count value={rejected} /> : null}
       </Td>
       <Td numeric className="text-muted">

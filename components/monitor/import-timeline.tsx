@@ -7,31 +7,38 @@ import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
 import { Duration, Time } from "@/components/ui/format";
 import type { ImportDetail } from "@/lib/features/admin/monitor/imports";
+import { timeline } from "@/lib/features/admin/monitor/timeline";
 import { isFinished } from "@/lib/runtime/jobs/job";
 
 interface Step {
   name: string;
   at: number;
-  /** The dot's colour for a final step, which shows its time instead of a duration. */
+  /** The dot's colour for an end, which shows its time instead of a duration. */
   dot?: string;
 }
 
 const endDots: Record<string, string> = { done: "bg-ok", failed: "bg-danger" };
+/** Nothing is being done after these, so the time until the next step is not counted. */
+const stops = ["cancelled", "failed", "paused", "crashed"];
 
 export function ImportTimeline({ detail }: { detail: ImportDetail }): ReactNode {
   const t = useTranslations("monitor");
   const deliveries = useTranslations("afterImport.delivery");
   const who = useCallerName();
-  const { createdAt, finishedAt, progress, state, undone, delivery } = detail;
+  const { createdAt, finishedAt, progress, state, undone, delivery, events, resolved } = detail;
   const steps: Step[] = [
     { name: t("states.queued"), at: Date.parse(createdAt) },
-    ...(progress?.stages ?? []).map(({ stage, at }) => ({ name: t(`stages.${stage}`), at })),
+    ...timeline(progress?.stages ?? [], events).map(({ name, at }) => ({
+      name: t(t.has(`events.${name}`) ? `events.${name}` : `stages.${name}`),
+      at,
+      dot: stops.includes(name) ? "bg-chart-6" : undefined,
+    })),
   ];
   if (finishedAt) {
     const end = state === "undone" ? "done" : state;
     const [name, dot] =
       state === "done" && delivery ? [deliveries(delivery), endDots[delivery]] : [t(`states.${end}`), endDots[end]];
-    steps.push({ name, at: Date.parse(finishedAt), dot: dot ?? "bg-chart-6" });
+    steps.push({ name, at: Date.parse(finishedAt), dot: (!resolved && dot) || "bg-chart-6" });
   }
   if (undone)
     steps.push({ name: t("story.undoneBy", { who: who(undone.by) }), at: Date.parse(undone.at), dot: "bg-chart-6" });

@@ -9,12 +9,14 @@ import { useApi } from "@/components/api";
 import { useCallerName } from "@/components/people/caller-name";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Duration, Time } from "@/components/ui/format";
-import { NoticeText } from "@/components/ui/notice";
+import { NoticeText, RemedyButtons } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { PagedCard } from "@/components/ui/paged-card";
 import { Td, Tr } from "@/components/ui/table";
+import { useRemedyLinks } from "@/components/use-remedy-links";
 import { isFinished } from "@/lib/runtime/jobs/job";
 import type { JobView } from "@/lib/runtime/jobs/job-view";
+import { DismissFailureButton } from "./failure-actions";
 import { FilterSelect } from "./filter-select";
 import { JobButtons } from "./job-buttons";
 import { StateBadge } from "./state-badge";
@@ -28,6 +30,7 @@ const parameters = { state: parseAsStringLiteral(states), dataset: parseAsString
 function JobRow({ job }: { job: JobView }): ReactNode {
   const kindName = useKindName();
   const who = useCallerName();
+  const links = useRemedyLinks(job.dataset);
   const took = tookMs(job);
   return (
     <Tr>
@@ -39,9 +42,10 @@ function JobRow({ job }: { job: JobView }): ReactNode {
         <div className="flex items-center gap-2">
           <StateBadge work={job} />
           {job.error ? (
-            <p className="text-xs wrap-anywhere">
+            <div className="text-xs wrap-anywhere">
               <NoticeText notice={job.error} />
-            </p>
+              {!job.resolved && <RemedyButtons remedies={job.error.remedies} onRemedy={links} />}
+            </div>
           ) : (
             <WorkStatus work={job} />
           )}
@@ -55,7 +59,10 @@ function JobRow({ job }: { job: JobView }): ReactNode {
         <span className="block truncate text-xs text-muted">{who(job.startedBy)}</span>
       </Td>
       <Td numeric>
-        <JobButtons job={job} />
+        <div className="flex justify-end gap-2">
+          <DismissFailureButton work={job} size="sm" variant="ghost" />
+          <JobButtons job={job} />
+        </div>
       </Td>
     </Tr>
   );

@@ -61,7 +61,10 @@ export function OverviewPage(props: { first: Overview; datasets: { datasets: Dat
   const history = useApi(
     "GET /monitor/days",
     { zone: useZone() },
-    { placeholderData: keepPreviousData, refetchInterval: SLOW_REFRESH_MS },
+    {
+      placeholderData: keepPreviousData,
+      refetchInterval: ({ state }) => (state.error ? refreshMs(false) : SLOW_REFRESH_MS),
+    },
   );
   const overview = query.data ?? props.first;
   const { open, failures, latest } = overview;
@@ -77,13 +80,19 @@ export function OverviewPage(props: { first: Overview; datasets: { datasets: Dat
 
   const listOf = ({ first }: Overview["open"], state: string): string =>
     `${first.some(isImport) ? "/imports" : "/imports/jobs"}?state=${state}`;
+  const failureList = failures.total > 0 && (
+    <WorkList title={t("failures")} items={failures.first} href={listOf(failures, "failed")} />
+  );
   return (
     <>
       <PageHeader title={t("title")} actions={datasets.length > 0 && <UploadButton />} />
       <AfterImportFailures />
-      <ErrorNotice error={query.error ?? history.error} />
+      <ErrorNotice error={query.error ?? history.error} onRetry={query.error ? query.refetch : history.refetch} />
       {datasets.length === 0 ? (
-        <Welcome />
+        <>
+          {failureList}
+          <Welcome />
+        </>
       ) : (
         <>
           <Card>
@@ -104,6 +113,7 @@ export function OverviewPage(props: { first: Overview; datasets: { datasets: Dat
           </Card>
           <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_22rem]">
             <div className="flex min-w-0 flex-col gap-4">
+              {failureList}
               <WorkList
                 title={t("open")}
                 items={open.first}
@@ -111,12 +121,6 @@ export function OverviewPage(props: { first: Overview; datasets: { datasets: Dat
                 href={listOf(open, open.first.at(-1)?.state ?? "running")}
               />
               <Card title={t("days")}>{days ? <DaysChart days={days} /> : <Skeleton className="h-44" />}</Card>
-              <WorkList
-                title={t("failures")}
-                items={failures.first}
-                empty={t("noFailures")}
-                href={listOf(failures, "failed")}
-              />
               <WorkList title={t("latest")} items={latest} empty={t("noImports")} href="/imports" />
             </div>
             <div className="flex min-w-0 flex-col gap-4">

@@ -15,10 +15,10 @@ const looks = {
 } as const;
 
 interface StateBadgeProps {
-  work: { state: JobState; cancelling?: boolean; warnings?: unknown[]; delivery?: string };
+  work: { state: JobState; cancelling?: boolean; resolved?: boolean; warnings?: unknown[]; delivery?: string };
 }
 
-export function StateBadge({ work: { state, cancelling, warnings, delivery } }: StateBadgeProps): ReactNode {
+export function StateBadge({ work: { state, cancelling, resolved, warnings, delivery } }: StateBadgeProps): ReactNode {
   const t = useTranslations("monitor.states");
   const deliveries = useTranslations("afterImport.delivery");
   if (state === "done" && (delivery === "waiting" || delivery === "failed")) {
@@ -38,9 +38,9 @@ export function StateBadge({ work: { state, cancelling, warnings, delivery } }: 
     );
   }
   return (
-    <Badge tone={looks[state].tone}>
+    <Badge tone={resolved ? "neutral" : looks[state].tone}>
       {looks[state].icon}
-      {t(cancelling && state === "running" ? "cancelling" : state)}
+      {t(resolved ? "resolved" : cancelling && state === "running" ? "cancelling" : state)}
     </Badge>
   );
 }

@@ -6,6 +6,7 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { Time } from "@/components/ui/format";
 import type { Work } from "@/lib/features/admin/monitor/overview";
+import { DismissFailureButton, ReopenButton } from "./failure-actions";
 import { StateBadge } from "./state-badge";
 import { isImport, useKindName } from "./work";
 import { WorkStatus } from "./work-status";
@@ -30,6 +31,12 @@ function WorkItem({ work }: { work: Work }): ReactNode {
         <Time relative value={work.finishedAt ?? work.createdAt} className="text-xs text-muted" />
       </div>
       <WorkStatus work={work} />
+      {work.resolved === false && (
+        <div className="flex gap-2 empty:hidden">
+          <ReopenButton work={work} size="sm" />
+          <DismissFailureButton work={work} size="sm" variant="ghost" />
+        </div>
+      )}
     </li>
   );
 }
@@ -38,7 +45,7 @@ interface WorkListProps {
   title: string;
   items: Work[];
   /** The words for an empty list. */
-  empty: string;
+  empty?: string;
   /** The page with the full list. */
   href: string;
 }

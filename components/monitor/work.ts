@@ -18,8 +18,14 @@ export function fractionDone(work: Work): number | undefined {
   return done !== undefined && total ? done / total : undefined;
 }
 
-export function tookMs({ startedAt, finishedAt }: Work): number | undefined {
-  return startedAt && finishedAt ? Date.parse(finishedAt) - Date.parse(startedAt) : undefined;
+/** Jobs that earlier versions ran have no `workedMs`. */
+export function tookMs({ startedAt, finishedAt, workedMs }: Work): number | undefined {
+  return startedAt && finishedAt ? (workedMs ?? Date.parse(finishedAt) - Date.parse(startedAt)) : undefined;
+}
+
+/** Whether the upload wizard can take an import's file again. A replay has no file of its own to show. */
+export function canReopen(work: Work): boolean {
+  return isImport(work) && ["failed", "cancelled"].includes(work.state) && work.fileKept && work.parentId === null;
 }
 
 /** A smaller import's time is mostly start-up, so its rate would mislead. */

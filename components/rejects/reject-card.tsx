@@ -3,9 +3,10 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { CircleCheck, Download, FileUp, Repeat } from "lucide-react";
 import { useLocale, useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { useApi } from "@/components/api";
 import { FilterSelect } from "@/components/monitor/filter-select";
+import { WaitText } from "@/components/monitor/wait-text";
 import { useHasRole } from "@/components/shell/caller";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -16,6 +17,8 @@ import { Loaded } from "@/components/ui/loaded";
 import { Callout, ErrorNotice } from "@/components/ui/notice";
 import { Pagination } from "@/components/ui/pagination";
 import { FilePicker } from "@/components/upload/file-picker";
+import { useDownload } from "@/components/use-download";
+import { useRemedyLinks } from "@/components/use-remedy-links";
 import type { ValueCounts } from "@/lib/features/imports/rejects/list";
 import type { Selection } from "@/lib/features/imports/rejects/selection";
 import { reasonText } from "@/lib/formats/reasons";
@@ -34,7 +37,7 @@ export interface RejectView {
 interface RejectCardProps {
   scope: Omit<Selection, "reason" | "column">;
   view: RejectView;
-  onChange(change: Partial<RejectView>): void;
+  onChange(change: Partial<RejectView>, options?: { history: "replace" }): void;
   size: number;
   title?: string;
 }
@@ -42,15 +45,15 @@ interface RejectCardProps {
 function Actions({ selection, replay }: { selection: Selection; replay: Replay }): ReactNode {
   const t = useTranslations("rejects");
   const mayReplay = useHasRole("operator");
+  const download = useDownload();
   const { isPending, variables: corrected, mutate } = replay;
   return (
     <div className="ml-auto flex flex-wrap gap-2">
-      <Button asChild>
-        <a href={urlOf("GET /datasets/:dataset/rejects/sheet", selection)} download>
-          <Download />
-          {t("download")}
-        </a>
+      <Button onClick={() => download.start(urlOf("GET /datasets/:dataset/rejects/sheet", selection))}>
+        <Download />
+        {t("download")}
       </Button>
+      {download.refusal}
       {mayReplay && (
         <>
           <FilePicker
@@ -65,7 +68,7 @@ function Actions({ selection, replay }: { selection: Selection; replay: Replay }
             variant="primary"
             title={t("replayHint")}
             busy={isPending && !corrected}
-            disabled={isPending}
+            disabled={isPending && Boolean(corrected)}
             onClick={() => mutate(undefined)}
           >
             <Repeat />
@@ -91,6 +94,18 @@ export function RejectCard({ scope, view, onChange, size, title }: RejectCardPro
   const [asText, setAsText] = useState(false);
   const withImport = scope.import === undefined;
   const { total = 0, reasons = [], columns = [] } = query.data ?? {};
+  const [mayChange, links] = [useHasRole("operator"), useRemedyLinks(scope.dataset)];
+
+  // The list shrinks as rejects are closed, and may no longer reach the page on show.
+  const lastPage = Math.max(Math.ceil(total / size), 1);
+  const isPastEnd = query.isSuccess && !query.isPlaceholderData && view.page > lastPage;
+  const showLastPage = useEffectEvent(() => onChange({ page: lastPage }, { history: "replace" }));
+  useEffect(() => void (isPastEnd && showLastPage()), [isPastEnd]);
+
+  // What the last replay did says nothing about other rejects.
+  const forgetReplay = useEffectEvent(() => replay.isPending || replay.reset());
+  useEffect(() => void forgetReplay(), [view.reason, view.column, scope.from, scope.to]);
+
   const narrowed = Boolean(view.reason ?? view.column);
   const filter = (by: "reason" | "column", counts: ValueCounts, nameOf: (value: string) => string): ReactNode => (
     <FilterSelect
@@ -125,9 +140,14 @@ export function RejectCard({ scope, view, onChange, size, title }: RejectCardPro
           onReason={(reason) => onChange({ reason, page: 1 })}
         />
       )}
-      <ErrorNotice error={replay.error} className="m-4" />
+      <ErrorNotice error={total > 0 && replay.error} onRemedy={links} className="m-4" />
       <div aria-live="polite">
-        {replay.data && (
+        {(replay.job?.wait ?? replay.job?.heldUpBy) && (
+          <Callout className="m-4">
+            <WaitText work={replay.job} />
+          </Callout>
+        )}
+        {replay.data && (replay.data.loaded > 0 || total > 0) && (
           <Callout tone={replay.data.loaded > 0 ? "ok" : "warn"} className="m-4">
             {t(replay.data.loaded > 0 ? "replayed" : "nothingReplayed", { ...replay.data })}
           </Callout>
@@ -142,7 +162,7 @@ export function RejectCard({ scope, view, onChange, size, title }: RejectCardPro
               description={t("about")}
             />
           ) : asText ? (
-            <RejectTable rejects={rejects} withImport={withImport} />
+            <RejectTable rejects={rejects} withImport={withImport} mayDismiss={mayChange} />
           ) : (
             <CellTable rejects={rejects} withImport={withImport} replay={replay} />
           )

@@ -10,6 +10,7 @@ import { Td, Tr } from "@/components/ui/table";
 import type { Reject } from "@/lib/convert/types";
 import type { ListedReject } from "@/lib/features/imports/rejects/list";
 import { reasonText } from "@/lib/formats/reasons";
+import { DismissButton } from "./dismiss-button";
 
 const SHOWN_LENGTH = 160;
 
@@ -71,19 +72,29 @@ export function RejectOrigin({ reject, withImport }: { reject: ShownReject; with
 export function RejectTable({
   rejects,
   withImport = false,
+  mayDismiss = false,
 }: {
   rejects: ShownReject[];
   withImport?: boolean;
+  mayDismiss?: boolean;
 }): ReactNode {
   const t = useTranslations("rejects");
   return (
-    <ListTable label={t("title")} headings={[...useOriginHeadings(withImport), t("record")]}>
+    <ListTable
+      label={t("title")}
+      headings={[...useOriginHeadings(withImport), t("record"), ...(mayDismiss ? [{ numeric: t("actions") }] : [])]}
+    >
       {rejects.map((reject) => (
         <Tr key={`${reject.import} ${reject.row}`} className="align-top">
           <RejectOrigin reject={reject} withImport={withImport} />
           <Td className="w-3/5 min-w-64">
             <RecordText text={reject.text} />
           </Td>
+          {mayDismiss && (
+            <Td numeric>
+              <DismissButton reject={{ import: reject.import!, row: reject.row }} />
+            </Td>
+          )}
         </Tr>
       ))}
     </ListTable>

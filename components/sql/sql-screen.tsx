@@ -5,6 +5,7 @@ import { Download, Play, SquareTerminal } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useRef, useState, useSyncExternalStore } from "react";
 import { api } from "@/components/api";
+import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -72,6 +73,7 @@ export function SqlScreen(): ReactNode {
   const first = tables?.find(({ columns }) => columns.length > 0);
   const example = first && `SELECT count(*) AS total FROM ${quoteName(first.name)}`;
   const { result, ms = 0 } = run.data ?? {};
+  const isOutdated = !run.isIdle && run.variables.trim() !== statement.trim();
   const controls = (
     <div className="flex flex-wrap items-center gap-2">
       <Button variant="primary" busy={run.isPending} disabled={isBusy || !statement.trim()} onClick={() => start()}>
@@ -79,6 +81,7 @@ export function SqlScreen(): ReactNode {
         {t("run")}
       </Button>
       {isBusy && <Button onClick={(run.isPending ? run : save).cancel}>{common("cancel")}</Button>}
+      {isOutdated && <Badge tone="warn">{t("edited")}</Badge>}
       <span className="ml-auto text-xs text-muted">{t("keys")}</span>
     </div>
   );
@@ -109,6 +112,7 @@ export function SqlScreen(): ReactNode {
           </Card>
           <ErrorNotice
             error={run.error ?? save.error}
+            tone={isOutdated ? "neutral" : "danger"}
             className="[&_p]:font-mono [&_p]:text-xs [&_p]:whitespace-pre-wrap"
           />
           {!run.isError && (

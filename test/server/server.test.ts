@@ -25,10 +25,13 @@ it("lets only its own scripts run, by a nonce that is new each time", async () =
   const nonceOf = (reply) => /script-src 'self' 'nonce-([^']+)';/.exec(reply.headers.get("content-security-policy"))[1];
   expect(nonceOf(first)).not.toBe(nonceOf(second));
   expect(await first.text()).toContain(`nonce="${nonceOf(first)}"`);
-  for (const reply of [second, await web.request("/api/health")]) {
+  for (const [reply, framing] of [
+    [second, "DENY"],
+    [await web.request("/api/health"), "SAMEORIGIN"],
+  ]) {
     expect(Object.fromEntries(reply.headers)).toMatchObject({
       "x-content-type-options": "nosniff",
-      "x-frame-options": "DENY",
+      "x-frame-options": framing,
     });
   }
 });

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
+import { roles } from "@/lib/core/roles";
 import { tokenDigest } from "@/lib/runtime/owner";
 import type { Services } from "@/lib/runtime/services";
 import { defineUseCase, responseOf } from "@/lib/runtime/use-case";
@@ -45,6 +46,13 @@ export const operationRoutes = {
       if (unresponsive.length > 0) throw notReady(unresponsive);
       return { status: "ready" as const };
     },
+  }),
+  "GET /me": defineUseCase({
+    summary: "Tell whose session or token the request carries",
+    role: "viewer",
+    input: z.object({}),
+    output: z.object({ id: z.string(), name: z.string(), role: z.enum(roles) }).meta({ id: "Caller" }),
+    run: async (_, { caller: { id, name, role } }) => ({ id, name, role }),
   }),
   "GET /metrics": defineUseCase({
     summary: "Give figures in Prometheus's text format",

@@ -4,6 +4,8 @@ import { tooManyViews, viewTaken } from "@/lib/core/query/errors";
 import { type Caller, hasRole } from "@/lib/core/roles";
 import { getDataset } from "@/lib/features/datasets/datasets";
 import { defineUseCase } from "@/lib/runtime/use-case";
+import { viewExists } from "./errors";
+import { viewInputSchema } from "./view-input";
 
 const MAX_VIEWS = 500;
 
@@ -36,13 +38,14 @@ export const listViews = defineUseCase({
 export const saveView = defineUseCase({
   summary: "Save a view of the explorer for everyone, or replace one's own of that name",
   role: "viewer",
-  input: z.object({ dataset: z.string(), name: z.string().trim().min(1).max(80), search: z.string().max(16_000) }),
+  input: viewInputSchema,
   output: viewSchema,
-  async run({ dataset, name, search }, { services, caller }) {
+  async run({ dataset, name, search, replace }, { services, caller }) {
     const { savedView } = services.catalog;
     const datasetId = (await getDataset(services.catalog, dataset)).id;
     const old = await savedView.findFirst({ where: { datasetId, name } });
     assertMayChange(old, caller);
+    if (old && !replace) throw viewExists(name);
     if (old) return viewOf(await savedView.update({ where: { id: old.id }, data: { search } }), caller);
     if ((await savedView.count({ where: { datasetId } })) >= MAX_VIEWS) throw tooManyViews(MAX_VIEWS);
     const data = { datasetId, name, search, ownerId: caller.id, ownerName: caller.name };

@@ -46,19 +46,19 @@ describeInBrowser("the datasets and rejects screens", (app) => {
     await page.goto(`/imports/${id}`);
     await whenInteractive(page);
     await page.getByRole("button", { name: "Replay" }).click();
-    await page.getByText("1 record was taken in, and 1 set aside again.").waitFor();
+    await page.getByText("1 record was imported, and 1 rejected again.").waitFor();
 
     await page.goto("/rejects?dataset=traffic");
     await whenInteractive(page);
     await page.getByRole("cell", { name: "off", exact: true }).first().waitFor();
     await expectAccessible(page);
     const download = page.waitForEvent("download");
-    await page.getByRole("link", { name: "Download sheet" }).click();
+    await page.getByRole("button", { name: "Download sheet" }).click();
     expect((await download).suggestedFilename()).toBe("traffic-rejects.xlsx");
     await page
       .locator("input[type=file]")
       .setInputFiles(app.installation.file("mended.csv", `_import,_row,MAC,state\n${id},3,AA,on\n`));
-    await page.getByText("No record is out").waitFor();
+    await page.getByText("No open rejects").waitFor();
     expect((await app.cli("query", "traffic"))[0].rows.map(({ student }) => student)).toEqual(["007", "008", "007"]);
   });
 

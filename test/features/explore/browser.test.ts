@@ -193,6 +193,10 @@ describeInBrowser("the explorer", (app) => {
     await page.reload();
     await whenInteractive(page);
     await poll(() => headers(page)).toBe("at,message,n,level");
+    await page.goBack();
+    await poll(() => param(page, "widths")).toBeNull();
+    await page.goBack();
+    await poll(() => headers(page)).toBe("at,n,level,message");
 
     await page.getByRole("tab", { name: "Summary" }).click();
     await page.getByLabel("Group by").selectOption("level");
@@ -216,6 +220,22 @@ describeInBrowser("the explorer", (app) => {
     await page.getByRole("button", { name: "Saved views" }).click();
     await page.getByRole("link", { name: /By level/ }).click();
     await poll(cells).toEqual(expected);
+
+    await page.getByLabel("Add a measure").selectOption("max:n");
+    await poll(() => page.getByLabel("Measure in the chart").inputValue()).toBe("max:n");
+    const saved = page.getByRole("link", { name: /By level/ });
+    await page.getByRole("button", { name: "Saved views" }).click();
+    await page.getByLabel("A name for this view").fill("By level");
+    await page.keyboard.press("Enter");
+    await page.getByRole("dialog", { name: 'Replace the view "By level"?' }).waitFor();
+    await page.keyboard.press("Escape");
+    expect(await saved.getAttribute("href")).not.toContain("max");
+    await page.getByRole("button", { name: "Save", exact: true }).click();
+    await page.getByRole("button", { name: "Replace" }).click();
+    await poll(() => saved.getAttribute("href")).toContain("max");
+    await page.getByRole("button", { name: "Delete By level" }).click();
+    await page.getByRole("button", { name: "Delete", exact: true }).click();
+    await page.getByText("None yet.").waitFor();
   });
 
   it("offers new rows without shifting the pages, and links to one import's rows", async () => {
@@ -232,6 +252,43 @@ describeInBrowser("the explorer", (app) => {
 
     await page.goto(`/explore?dataset=live&import=${id}`);
     await expectTotal(page, "3 rows");
+  });
+
+  it("keeps a row open across a page's edge, and finds it by its link after later imports", async () => {
+    await load("moving", lines.slice(0, 4).join(""));
+    const page = await app.open("/explore?dataset=moving&size=2");
+    await poll(() => shown(page, 4)).toEqual(["3", "2"]);
+    const panel = page.getByRole("region", { name: "Row details" });
+    await page.getByRole("button", { name: "Open row 2" }).click();
+    await panel.getByText("line 4").waitFor();
+    await page.keyboard.press("j");
+    await panel.getByText("line 3").waitFor();
+    await poll(() => [param(page, "page"), param(page, "row")]).toEqual(["2", expect.stringMatching(/^\d+-3@/)]);
+    await load("moving", lines.slice(4, 30).join(""));
+    await page.reload();
+    await poll(() => shown(page, 4)).toEqual(["27", "26"]);
+    await panel.getByText("line 3").waitFor();
+  });
+
+  it("marks a filter that is not applied, searches again after a cut, and says why an export is refused", async () => {
+    await load("cut", `${lines[0]}2024-01-02 00:00:00,INFO,200,1,${"x".repeat(40_000)}\n`);
+    const page = await app.open("/explore?dataset=cut");
+    await expectTotal(page, "2 rows");
+    await page.getByRole("combobox", { name: "Filter" }).fill("n:1");
+    await page.getByText("Not applied").waitFor();
+
+    await page.route(/\/(rows|histogram)\?/, (route) => route.abort());
+    await page.getByRole("button", { name: "Search", exact: true }).click();
+    await page.getByRole("alert").filter({ hasText: "did not answer" }).waitFor();
+    expect(await page.getByText("Not applied").count()).toBe(0);
+    await page.unrouteAll();
+    await page.getByRole("button", { name: "Search", exact: true }).click();
+    // The page would ask again by itself after five seconds.
+    await expect.poll(() => shown(page, 4), { timeout: 3500 }).toEqual(["1"]);
+
+    await page.getByRole("button", { name: "Export" }).click();
+    await page.getByRole("menuitem", { name: /^Excel/ }).click();
+    await page.getByRole("dialog", { name: "The file could not be downloaded" }).getByText("32,767").waitFor();
   });
 
   it("fits a phone, in Chinese and in the dark, mistakes included", async () => {

@@ -1,23 +1,11 @@
-import { z } from "zod";
-import { idSchema } from "@/lib/core/fields";
-import { MAX_LINES } from "@/lib/core/limits";
 import type { Job } from "@/lib/runtime/jobs/job";
 import type { CallContext } from "@/lib/runtime/use-case";
 import { dismissRejects, readOpenRejects } from "@/lib/store";
+import type { Correction } from "./correction";
 import { cellUnknown, rejectClosed } from "./errors";
 import { originalImport, queueReplay } from "./queue-replay";
 import { splitRecord } from "./record-cells";
 import { layoutOf, selectRejects } from "./selection";
-
-export const rowSchema = z.int().min(1).max(MAX_LINES);
-
-export const correctionSchema = z.object({
-  id: idSchema,
-  row: rowSchema,
-  cells: z.record(z.string(), z.string().nullable()).describe("Only those that change, by column"),
-});
-
-export type Correction = z.output<typeof correctionSchema>;
 
 /** The rejects of an import, which may be named by one of its replays. */
 async function rejectsOf({ services, signal }: CallContext, importId: number): ReturnType<typeof selectRejects> {

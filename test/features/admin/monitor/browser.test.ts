@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, it, onTestFinished } from "vitest";
 import { describeInBrowser, expectAccessible } from "../../../support/browser";
+import { password } from "../../../support/web-server";
 
 /** A lookup service that answers only once it is let go, which holds an import at "running". */
 async function stalledService() {
@@ -59,7 +60,7 @@ describeInBrowser("the monitor", (app) => {
 
     const page = await app.open(`/imports/${id}`, { role: "operator" });
     await page.getByRole("button", { name: "Undo" }).click();
-    await page.getByText("1 row leaves orders at once, and 1 row that it replaced comes back").waitFor();
+    await page.getByText("1 row is removed from orders at once, and 1 row that it replaced is restored").waitFor();
     await page.getByRole("button", { name: "Undo the import" }).click();
     await page.getByText("Undone by operator").waitFor();
   });
@@ -87,6 +88,9 @@ describeInBrowser("the monitor", (app) => {
     await page.getByText(`Waits for import ${slow}`).waitFor();
     release();
     await page.getByRole("link", { name: "Explore its rows" }).waitFor();
+    expect(await page.locator("main ol").last().innerText()).toMatch(
+      /Waiting.*Cancelled.*Retried.*Loading rows.*Done/s,
+    );
   });
 
   it("names the command line in the reader's language", async () => {
@@ -112,5 +116,36 @@ describeInBrowser("the monitor", (app) => {
     await page.getByText(error.messageZh).waitFor();
     await page.goto("/imports/999");
     await page.getByRole("link", { name: "返回概览" }).waitFor();
+  });
+
+  it("keeps a failure red until it is dismissed, which outlasts an ended session", async () => {
+    const id = await send("orders", "junk.csv", "id,day\n7,never\n", "wait=true");
+    const page = await app.open("/", { role: "operator" });
+    const failure = page.getByRole("listitem").filter({ hasText: "junk.csv" });
+    const reopen = failure.getByRole("link", { name: "Fix and import again" });
+    expect(await reopen.getAttribute("href")).toBe(`/upload?import=${id}`);
+
+    // The session ends between the click and its request.
+    await page.route(
+      "**/dismiss",
+      (route) =>
+        page
+          .context()
+          .clearCookies()
+          .then(() => route.fulfill({ status: 401 })),
+      { times: 1 },
+    );
+    await page.evaluate(() => (window.isSamePage = true));
+    await failure.getByRole("button", { name: "Dismiss" }).click();
+    await page.getByRole("dialog", { name: "Your session has ended" }).waitFor();
+    await expectAccessible(page);
+    await page.keyboard.type("operator@example.com");
+    await page.keyboard.press("Tab");
+    await page.keyboard.type(`${password}\n`);
+    await page.getByRole("dialog").waitFor({ state: "detached" });
+    await failure.waitFor({ state: "detached" });
+    expect(await page.evaluate(() => window.isSamePage)).toBe(true);
+    await page.goto(`/imports/${id}`);
+    await page.getByText("Failed, no action needed").waitFor();
   });
 });
