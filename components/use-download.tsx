@@ -3,12 +3,15 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { z } from "zod";
-import type { Failure } from "@/lib/core/errors";
+import type { ErrorKind, Failure } from "@/lib/core/errors";
 import { failureSchema } from "@/lib/core/failure";
 import { fromJson } from "@/lib/core/json";
 import { signInAgain } from "./shell/session";
 import { Dialog, DialogActions } from "./ui/dialog";
 import { ErrorNotice } from "./ui/notice";
+
+/** Asking again would only get the same refusal. */
+const FINAL_KINDS: ErrorKind[] = ["usage", "invalid", "forbidden", "notFound", "tooLarge"];
 
 const refusalSchema = z.object({ error: failureSchema });
 
@@ -41,9 +44,10 @@ export function useDownload(): { start(this: void, url: string): void; refusal: 
     setRefused(undefined);
     download(url, (error) => setRefused({ url, error }));
   }
+  const mayRetry = refused && (!("kind" in refused.error) || !FINAL_KINDS.includes(refused.error.kind));
   const refusal = refused && (
     <Dialog open title={t("shell.downloadFailed")} onOpenChange={() => setRefused(undefined)}>
-      <ErrorNotice error={refused.error} onRetry={() => start(refused.url)} />
+      <ErrorNotice error={refused.error} onRetry={mayRetry ? () => start(refused.url) : undefined} />
       <DialogActions closeLabel={t("common.close")} />
     </Dialog>
   );

@@ -10,7 +10,6 @@ const datasetTabs: Array<[RemedyName, string]> = [
   ["dataset.columns.type", "columns"],
   ["dataset.columns.format", "columns"],
   ["dataset.time", "settings"],
-  ["dataset.key", "settings"],
   ["dataset.onDuplicate", "settings"],
   ["dataset.afterImport", "afterImport"],
   ["dataset.afterUndo", "afterImport"],
@@ -26,6 +25,7 @@ export function useRemedyLinks(dataset?: string | null): RemedyHandlers {
   const router = useRouter();
   const handlers: RemedyHandlers = {
     undoImport: (id) => router.push(`/imports/${id}`),
+    retryImport: (id) => router.push(`/imports/${id}`),
     listDatasets: () => router.push("/datasets"),
     listImports: () => router.push("/imports"),
   };

@@ -11,7 +11,7 @@ import { useToast } from "@/components/ui/toast";
 import type { Work } from "@/lib/features/admin/monitor/overview";
 import { canReopen } from "./work";
 
-type FailureButtonProps = { work: Work } & Pick<ButtonProps, "size" | "variant">;
+type FailureButtonProps = { work: Work } & Pick<ButtonProps, "size" | "variant" | "className">;
 
 /** Leads to the upload wizard, with the import's file and the question that stopped it. */
 export function ReopenButton({ work, ...look }: FailureButtonProps): ReactNode {

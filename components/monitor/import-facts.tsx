@@ -11,7 +11,7 @@ import { Bytes, Duration, Time } from "@/components/ui/format";
 import type { ImportDetail } from "@/lib/features/admin/monitor/imports";
 import { importLink } from "./import-link";
 import { SetupFacts } from "./setup-facts";
-import { tookMs } from "./work";
+import { tookMs, useHasDatasetPage } from "./work";
 
 function ImportLinks({ label, ids }: { label: string; ids: Array<number | null | undefined> }): ReactNode {
   const links = ids.flatMap((id) => (id ? <span key={id}>{importLink(id)(`#${id}`)} </span> : []));
@@ -22,14 +22,19 @@ export function ImportFacts({ detail }: { detail: ImportDetail }): ReactNode {
   const t = useTranslations("monitor");
   const who = useCallerName();
   const { dataset, source, worker } = detail;
+  const hasPage = useHasDatasetPage(detail);
   const took = tookMs(detail);
   return (
     <Card title={t("story.facts")}>
       <Facts>
         <Fact label={t("dataset")}>
-          <Link href={datasetHref(dataset)} className="link">
-            {dataset}
-          </Link>
+          {hasPage ? (
+            <Link href={datasetHref(dataset)} className="link">
+              {dataset}
+            </Link>
+          ) : (
+            dataset
+          )}
         </Fact>
         {source && (
           <Fact label={t("source")}>

@@ -3,8 +3,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { AfterImportFailures } from "@/components/after-import/notices";
-import { useApi } from "@/components/api";
-import { Callout, ErrorNotice } from "@/components/ui/notice";
+import { Callout, ErrorNotice, RemedyButtons, type RemedyHandlers } from "@/components/ui/notice";
 import { useRemedyLinks } from "@/components/use-remedy-links";
 import type { ImportDetail } from "@/lib/features/admin/monitor/imports";
 import { heldBy } from "@/lib/features/imports/after-import/settled";
@@ -12,13 +11,11 @@ import { DismissFailureButton } from "./failure-actions";
 import { importLink } from "./import-link";
 import { UploadButton } from "./upload-button";
 import { WaitText } from "./wait-text";
+import { useHasDatasetPage } from "./work";
 
-function Failure({ detail }: { detail: ImportDetail }): ReactNode {
+function Failure({ detail, links }: { detail: ImportDetail; links: RemedyHandlers }): ReactNode {
   const t = useTranslations("monitor");
-  const { dataset, error, resolved, resolvedBy } = detail;
-  // A dataset whose only imports have failed has no page to lead to.
-  const hasPage = useApi("GET /datasets").data?.datasets.some(({ name }) => name === dataset);
-  const links = useRemedyLinks(hasPage ? dataset : null);
+  const { error, resolved, resolvedBy } = detail;
   const earlier = error?.details?.earlier;
   return (
     <>
@@ -45,17 +42,18 @@ function Failure({ detail }: { detail: ImportDetail }): ReactNode {
 export function ImportNotices({ detail }: { detail: ImportDetail }): ReactNode {
   const t = useTranslations("monitor");
   const { dataset, state, sameAs, warnings, fileKept, resolved } = detail;
-  const links = useRemedyLinks(dataset);
+  const links = useRemedyLinks(useHasDatasetPage(detail) ? dataset : null);
   const hold = heldBy(detail);
   // A skipped file and a failed delivery have notices of their own. An undone import has nothing left to warn of.
   const shown = sameAs || state === "undone" ? [] : warnings.filter((warning) => warning !== hold);
   return (
     <>
-      {detail.error && <Failure detail={detail} />}
+      {detail.error && <Failure detail={detail} links={links} />}
       {hold && <AfterImportFailures dataset={dataset} />}
       {(detail.wait || detail.heldUpBy) && (
         <Callout tone={detail.heldUpBy ? "warn" : "accent"}>
           <WaitText work={detail} />
+          <RemedyButtons remedies={detail.heldUpBy?.remedies} onRemedy={links} />
         </Callout>
       )}
       {sameAs && <Callout>{t.rich("story.skipped", { id: String(sameAs), link: importLink(sameAs) })}</Callout>}

@@ -60,11 +60,11 @@ export function ImportRow({ view, standsFor = 1 }: { view: ImportView; standsFor
         <div className="flex items-center gap-2">
           <StateBadge work={view} />
           <WorkStatus work={view} />
-          {view.resolved === false && <ReopenButton work={view} size="sm" />}
         </div>
+        {view.resolved === false && <ReopenButton work={view} size="sm" className="mt-1" />}
       </Td>
       <Td numeric>{(running || published) && <Count value={rows ?? 0} />}</Td>
-      <Td numeric className={view.openRejects === 0 ? "text-muted" : "text-warn"}>
+      <Td numeric className={view.openRejects === 0 || view.resolved ? "text-muted" : "text-warn"}>
         {rejected ? <Count value={rejected} /> : null}
       </Td>
       <Td numeric className="text-muted">

@@ -81,7 +81,11 @@ export function OverviewPage(props: { first: Overview; datasets: { datasets: Dat
   const listOf = ({ first }: Overview["open"], state: string): string =>
     `${first.some(isImport) ? "/imports" : "/imports/jobs"}?state=${state}`;
   const failureList = failures.total > 0 && (
-    <WorkList title={t("failures")} items={failures.first} href={listOf(failures, "failed")} />
+    <WorkList
+      title={t("failures")}
+      items={failures.first}
+      href={failures.first.every(({ state }) => state === "failed") ? listOf(failures, "failed") : "/imports"}
+    />
   );
   return (
     <>

@@ -1,4 +1,5 @@
 import { useTranslations } from "next-intl";
+import { useApi } from "@/components/api";
 import type { Work } from "@/lib/features/admin/monitor/overview";
 import type { ImportView } from "@/lib/features/imports/import-view";
 
@@ -33,6 +34,12 @@ const MIN_ROWS_FOR_RATE = 10_000;
 
 export function rateOf({ progress }: ImportView): number | undefined {
   return progress && progress.rows >= MIN_ROWS_FOR_RATE ? progress.rowsPerSecond : undefined;
+}
+
+/** A dataset that was dropped, or whose only imports have failed, has no page to lead to. */
+export function useHasDatasetPage({ dataset, state }: ImportView): boolean {
+  const { data } = useApi("GET /datasets", {}, { enabled: state !== "done" });
+  return state === "done" || Boolean(data?.datasets.some(({ name }) => name === dataset));
 }
 
 export function useKindName(): (kind: string) => string {

@@ -1,7 +1,8 @@
 "use client";
 
+import { useQueryClient } from "@tanstack/react-query";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { useApi } from "@/components/api";
 import { Card } from "@/components/ui/card";
 import type { ImportView } from "@/lib/features/imports/import-view";
@@ -22,9 +23,14 @@ function RejectsOfFailure({ id }: { id: number }): ReactNode {
   );
 }
 
-export function ImportRejects({ view: { id, dataset, state, counts } }: { view: ImportView }): ReactNode {
+export function ImportRejects({ view: { id, dataset, state, counts, openRejects } }: { view: ImportView }): ReactNode {
   const t = useTranslations("rejects");
   const [view, setView] = useState<RejectView>({ reason: null, column: null, page: 1 });
+  const queries = useQueryClient();
+  // The page keeps the count current, so the list follows when somebody else closes a reject.
+  useEffect(() => {
+    void queries.invalidateQueries({ queryKey: ["GET /datasets/:dataset/rejects"] }, { cancelRefetch: false });
+  }, [queries, openRejects]);
   if (state === "failed") return <RejectsOfFailure id={id} />;
   if (state !== "done" || counts.rejected === 0) return null;
   return (

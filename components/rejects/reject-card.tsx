@@ -42,18 +42,16 @@ interface RejectCardProps {
   title?: string;
 }
 
-function Actions({ selection, replay }: { selection: Selection; replay: Replay }): ReactNode {
+function Actions({ replay, onDownload }: { replay: Replay; onDownload(): void }): ReactNode {
   const t = useTranslations("rejects");
   const mayReplay = useHasRole("operator");
-  const download = useDownload();
   const { isPending, variables: corrected, mutate } = replay;
   return (
     <div className="ml-auto flex flex-wrap gap-2">
-      <Button onClick={() => download.start(urlOf("GET /datasets/:dataset/rejects/sheet", selection))}>
+      <Button onClick={onDownload}>
         <Download />
         {t("download")}
       </Button>
-      {download.refusal}
       {mayReplay && (
         <>
           <FilePicker
@@ -95,6 +93,8 @@ export function RejectCard({ scope, view, onChange, size, title }: RejectCardPro
   const withImport = scope.import === undefined;
   const { total = 0, reasons = [], columns = [] } = query.data ?? {};
   const [mayChange, links] = [useHasRole("operator"), useRemedyLinks(scope.dataset)];
+  const download = useDownload();
+  const downloadRejects = (): void => download.start(urlOf("GET /datasets/:dataset/rejects/sheet", selection));
 
   // The list shrinks as rejects are closed, and may no longer reach the page on show.
   const lastPage = Math.max(Math.ceil(total / size), 1);
@@ -129,7 +129,7 @@ export function RejectCard({ scope, view, onChange, size, title }: RejectCardPro
           {filter("reason", reasons, (reason) => reasonText(reason, locale))}
           {filter("column", columns, String)}
           <Checkbox label={t("asText")} checked={asText} onCheckedChange={setAsText} />
-          {total > 0 && <Actions selection={selection} replay={replay} />}
+          {total > 0 && <Actions replay={replay} onDownload={downloadRejects} />}
         </div>
       )}
       {total > 1 && (
@@ -140,7 +140,8 @@ export function RejectCard({ scope, view, onChange, size, title }: RejectCardPro
           onReason={(reason) => onChange({ reason, page: 1 })}
         />
       )}
-      <ErrorNotice error={total > 0 && replay.error} onRemedy={links} className="m-4" />
+      <ErrorNotice error={total > 0 && replay.error} onRemedy={{ ...links, downloadRejects }} className="m-4" />
+      {download.refusal}
       <div aria-live="polite">
         {(replay.job?.wait ?? replay.job?.heldUpBy) && (
           <Callout className="m-4">

@@ -23,6 +23,7 @@ async function resumeIfSignedIn({ id, role }: Caller): Promise<void> {
 /** Covers the page while nobody is signed in. */
 export function SessionDialog(): ReactNode {
   const t = useTranslations("shell.session");
+  const people = useTranslations("people");
   const caller = useCaller();
   const hasEnded = useSyncExternalStore(watchSession, hasSessionEnded, () => false);
   const focused = useRef<Element>(null);
@@ -48,6 +49,7 @@ export function SessionDialog(): ReactNode {
             </Dialog.Description>
           </div>
           <SignInForm onSignedIn={() => void resumeIfSignedIn(caller)} />
+          <p className="text-muted">{people("signIn.help")}</p>
         </Dialog.Content>
       </Dialog.Portal>
     </Dialog.Root>

@@ -9,8 +9,8 @@ import { readState } from "@/lib/store";
 function rowsNotKept(rows: number, month: string): Notice {
   const count = formatCount(rows);
   return notice("ROWS_NOT_KEPT", {
-    en: `${count} ${rows === 1 ? "row is" : "rows are"} from before ${month}, the oldest month that this dataset keeps. Retention deletes such rows within minutes. To keep them, an admin must first raise the retention period; then import the file again.`,
-    zh: `有 ${count} 行数据早于该数据集保留的最早月份 ${month}，会在几分钟内被保留策略删除。如需保留，请先由管理员延长保留期限，再重新导入该文件。`,
+    en: `${count} ${rows === 1 ? "row is" : "rows are"} from before ${month}, the oldest month that this dataset keeps. Retention deletes such rows within minutes. To keep them, have an admin raise the retention period, then undo this import and import the file again.`,
+    zh: `有 ${count} 行数据早于该数据集保留的最早月份 ${month}，会在几分钟内被保留策略删除。如需保留，请先由管理员延长保留期限，再撤销此次导入并重新导入该文件。`,
     details: { rows, firstKeptMonth: month },
   });
 }
