@@ -1,7 +1,7 @@
 import { DAY_SECONDS, isStorable } from "@/lib/core/values/calendar";
 import { type DateOrder, TimeCursor } from "@/lib/core/values/time-cursor";
 import { timeScanner, type TimeScanner, type TimeSpelling } from "@/lib/core/values/time-format";
-import type { DigitTimes } from "@/lib/core/values/times";
+import type { DigitTimes } from "@/lib/core/values/digit-times";
 import type { Example } from "./number-profile";
 
 const COMPACT = /^(\d{8}|\d{14}|\d{17}|\d{20}|(19|20)\d\d(0[1-9]|1[0-2])([0-2]\d|3[01])([01]\d|2[0-3])([0-5]\d)?)$/;

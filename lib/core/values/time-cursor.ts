@@ -106,6 +106,10 @@ export class TimeCursor {
     return days * DAY_SECONDS + hour * 3600 + minute * 60 + second;
   }
 
+  rest(): string {
+    return Buffer.from(this.bytes.subarray(this.at, this.end)).toString();
+  }
+
   peek(): number {
     return this.at < this.end ? this.bytes[this.at]! : 0;
   }

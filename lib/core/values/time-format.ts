@@ -1,7 +1,8 @@
 import { MillraceError } from "../errors";
 import { MINUS, SPACE } from "./ascii";
 import { fullYear, MONTHS, type ShortYear, type TimeCursor, WEEKDAYS } from "./time-cursor";
-import { type DigitTimes, scanTime } from "./times";
+import type { DigitTimes } from "./digit-times";
+import { scanTime } from "./times";
 
 /** How one column writes its times. */
 export interface TimeSpelling {

@@ -1,10 +1,8 @@
 import { COLON, COMMA, isDigit, isLetter, MINUS, PLUS, POINT, SLASH, SPACE, ZERO } from "./ascii";
-import { dateOf, DAY_SECONDS, isStorable, SERIAL_OF_1970 } from "./calendar";
+import { isStorable } from "./calendar";
+import { type DigitTimes, scanDigits, scanDotNetDate, setDate } from "./digit-times";
 import { FILLERS, fullYear, MONTHS, type TimeCursor, WEEKDAYS } from "./time-cursor";
 import { isZone, zoneRules } from "./zones";
-
-/** What a cell of digits alone means: `20260301090500`, a count from 1970, or a spreadsheet's count of days. */
-export type DigitTimes = "compact" | "epoch" | "serial";
 
 const YEAR_SIGN = Buffer.from("年");
 const MONTH_SIGN = Buffer.from("月");
@@ -20,7 +18,6 @@ const OPEN = 91;
 const CLOSE = 93;
 const UNDERSCORE = 95;
 const REGION = /^[A-Za-z]{2,10}\/[\w/-]{2,40}$/;
-const DOT_NET_DATE = /^\/Date\((-?\d{1,15})(?:[+-]\d{4})?\)\/$/;
 const ZONE_NAME = /^ ?(\([^()]{1,60}\)|\[[\w/+-]{1,40}\]|[A-Z]{3,5})$/;
 
 /** Reads any spelling that needs no format. Whether such a day exists is for `cursor.wall` to say. */
@@ -41,20 +38,6 @@ export function scanTime(
   if (cursor.word(WEEKDAYS) !== undefined) skipSeparator(cursor);
   if (!(isDigit(cursor.peek()) ? scanNumberFirst(cursor) : scanMonthFirst(cursor))) return false;
   return cursor.at === end || (!cursor.hasTime && scanClock(cursor));
-}
-
-function restOf({ bytes, at, end }: TimeCursor): string {
-  return Buffer.from(bytes.subarray(at, end)).toString();
-}
-
-/** `/Date(1774000000123+0800)/` counts milliseconds in UTC. Its offset says only where it was written. */
-function scanDotNetDate(cursor: TimeCursor): boolean {
-  const millis = Number(DOT_NET_DATE.exec(restOf(cursor))?.[1]);
-  if (Number.isNaN(millis)) return false;
-  const seconds = Math.floor(millis / 1000);
-  setSeconds(cursor, seconds);
-  cursor.micros = (millis - seconds * 1000) * 1000;
-  return (cursor.hasTime = cursor.zoned = true);
 }
 
 function twoDigits(bytes: Uint8Array, at: number): number {
@@ -238,14 +221,14 @@ function scanHalfAndZone(cursor: TimeCursor): boolean {
   if (cursor.at === cursor.end) return true;
   if (!cursor.zone()) return scanRegion(cursor);
   // Go, Java and JavaScript add the zone's name after its offset.
-  if (cursor.at < cursor.end && !ZONE_NAME.test(restOf(cursor))) return false;
+  if (cursor.at < cursor.end && !ZONE_NAME.test(cursor.rest())) return false;
   cursor.at = cursor.end;
   return true;
 }
 
 /** `Asia/Shanghai`, as Oracle and Trino print a zone. Its offset depends on the date, so that must be settled. */
 function scanRegion(cursor: TimeCursor): boolean {
-  const name = restOf(cursor);
+  const name = cursor.rest();
   const wall = cursor.wall(undefined);
   if (!REGION.test(name) || !isStorable(wall) || !isZone(name)) return false;
   cursor.offset = wall - zoneRules(name).toUtc(wall);
@@ -253,65 +236,8 @@ function scanRegion(cursor: TimeCursor): boolean {
   return (cursor.zoned = true);
 }
 
-function setDate(cursor: TimeCursor, yyyymmdd: number): void {
-  cursor.year = (yyyymmdd / 10_000) | 0;
-  cursor.month = ((yyyymmdd / 100) | 0) % 100;
-  cursor.day = yyyymmdd % 100;
-}
-
 function setClock(cursor: TimeCursor, hhmmss: number): void {
   cursor.hour = (hhmmss / 10_000) | 0;
   cursor.minute = ((hhmmss / 100) | 0) % 100;
   cursor.second = hhmmss % 100;
-}
-
-function scanDigits(cursor: TimeCursor, meaning: DigitTimes): boolean {
-  const { bytes, at: start, end } = cursor;
-  let length = 0;
-  while (start + length < end && isDigit(bytes[start + length]!)) length++;
-  if (meaning === "serial") return length === 5 && scanSerial(cursor);
-  return meaning === "compact" ? scanCompact(cursor, length) : scanEpoch(cursor, length);
-}
-
-function scanCompact(cursor: TimeCursor, length: number): boolean {
-  if (length < 8 || (length < 14 && length % 2 === 1) || (length > 14 && length !== 17 && length !== 20)) return false;
-  setDate(cursor, cursor.number(8));
-  cursor.hasTime = length > 8;
-  cursor.hour = cursor.number(2);
-  cursor.minute = cursor.number(2);
-  cursor.second = cursor.number(2);
-  if (length > 14 || (length === 14 && cursor.take(POINT))) cursor.fraction();
-  return cursor.at === cursor.end;
-}
-
-/** The length tells seconds from milli-, micro- and nanoseconds, for the years 1973 to 2286. */
-function scanEpoch(cursor: TimeCursor, length: number): boolean {
-  if (length < 9 || length > 19 || length % 3 === 2 || cursor.peek() === ZERO) return false;
-  const seconds = (length % 3 === 1 ? cursor.number(1) * 1e9 : 0) + cursor.number(9);
-  if (length > 10 || cursor.take(POINT)) cursor.fraction();
-  // A spreadsheet or a data frame adds ".0" to a whole number.
-  if (length > 10 && cursor.take(POINT)) while (cursor.take(ZERO));
-  setSeconds(cursor, seconds);
-  cursor.hasTime = cursor.zoned = true;
-  return cursor.at === cursor.end;
-}
-
-function scanSerial(cursor: TimeCursor): boolean {
-  const days = cursor.number(5) - SERIAL_OF_1970;
-  cursor.hasTime = cursor.take(POINT) || cursor.take(COMMA);
-  // Nine decimals of a day are finer than the millisecond that a spreadsheet keeps.
-  const millis = cursor.hasTime ? Math.round((cursor.number(9) / 10 ** cursor.width) * DAY_SECONDS * 1000) : 0;
-  while (isDigit(cursor.peek())) cursor.at++;
-  setSeconds(cursor, days * DAY_SECONDS + Math.floor(millis / 1000));
-  cursor.micros = (millis % 1000) * 1000;
-  return cursor.at === cursor.end;
-}
-
-function setSeconds(cursor: TimeCursor, seconds: number): void {
-  const days = Math.floor(seconds / DAY_SECONDS);
-  const rest = seconds - days * DAY_SECONDS;
-  setDate(cursor, dateOf(days));
-  cursor.hour = (rest / 3600) | 0;
-  cursor.minute = ((rest / 60) | 0) % 60;
-  cursor.second = rest % 60;
 }
