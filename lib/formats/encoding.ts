@@ -22,9 +22,11 @@ const ALIASES: Record<string, string> = {
 };
 /** A few words can fit two encodings, so that of the dataset's earlier files wins unless another leads by this much. */
 const LEAD_OVER_EARLIER = 2;
-/** Short Western text scores up to 1.2 times higher as Windows-1250 than as Windows-1252, and Polish 2.7 times. */
+/** Short Western text can score up to 1.2 times higher as Windows-1250 than as Windows-1252, while Polish scores 2.7 times higher. */
 const LEAD_OF_CENTRAL_EUROPEAN = 1.5;
-/** Any run of high bytes is valid Windows-1251, so damaged GBK and unknown scripts end there, with scores below this. */
+/** A word or two of GBK can score a little higher in another East Asian encoding, and those are far rarer among our users. */
+const LEAD_OVER_GBK = 1.5;
+/** Almost any bytes are valid Windows-1251, so it is the detector's guess for damaged GBK and unknown scripts. Those score below this. */
 const MIN_CYRILLIC_CONFIDENCE = 0.01;
 const WORD_BYTES = 8192;
 /** Letters, digits and high bytes, with the signs that can be the second byte of a GBK character. */
@@ -47,7 +49,7 @@ export function hasByteOrderMark(head: Buffer): boolean {
   return /^(efbbbf|fffe|feff)/.test(head.toString("hex", 0, 3));
 }
 
-/** The Unicode encoding that a mark or zero bytes show. Undefined for other text, whose zero bytes are padding. */
+/** The Unicode encoding shown by a byte-order mark or by the pattern of zero bytes. Undefined if the zero bytes are only padding. */
 export async function unicodeOf(file: InputFile, head: Buffer): Promise<string | undefined> {
   const { detect } = await import("jschardet");
   const { encoding, mimeType } = detect(head, { detectEncodings: CANDIDATES });
@@ -68,9 +70,12 @@ export async function detectEncoding(file: InputFile, packing: TextPacking): Pro
   const { detectAll } = await import("jschardet");
   const weightOf = (encoding: string): number => {
     if (encoding === earlier) return LEAD_OVER_EARLIER;
+    if (["big5", "euc-kr", "shift_jis"].includes(encoding) && earlier !== "gb18030") return 1 / LEAD_OVER_GBK;
     return encoding === "windows-1250" && earlier !== "windows-1252" ? 1 / LEAD_OF_CENTRAL_EUROPEAN : 1;
   };
-  const [best] = detectAll(Buffer.concat(words), { detectEncodings: CANDIDATES, minimumThreshold: 0 })
+  // One Chinese word on many lines, as in a log or a column of states, would pass for Western or Cyrillic text.
+  const distinct = new Map(words.map((word) => [word.toString("latin1"), word]));
+  const [best] = detectAll(Buffer.concat([...distinct.values()]), { detectEncodings: CANDIDATES, minimumThreshold: 0 })
     .flatMap(({ encoding, confidence }) => (encoding ? { encoding: checkedEncoding(encoding), confidence } : []))
     .sort((a, b) => b.confidence * weightOf(b.encoding) - a.confidence * weightOf(a.encoding));
   const isUnclear =
@@ -80,7 +85,7 @@ export async function detectEncoding(file: InputFile, packing: TextPacking): Pro
   throw best ? encodingUnclear(file.name) : binaryFile(file.name, null);
 }
 
-/** The sound words, if most are. One damaged word must not pass a whole UTF-8 file off as Windows-1252. */
+/** The words that are valid, if most are. Otherwise one damaged word would make a UTF-8 file look like Windows-1252. */
 function mostly(words: Buffer[], isSound: (word: Buffer) => boolean): Buffer[] {
   const sound = words.filter((word) => isSound(word));
   return sound.length * 2 > words.length ? sound : words;
@@ -98,8 +103,8 @@ function undamagedWords(found: Buffer[]): Buffer[] {
 }
 
 /**
- * The first words that are not ASCII, wherever they are. The ASCII around them would drown the signal. They are joined
- * by commas, because spaces make Chinese look Korean.
+ * A sample for the detector: the file's first non-ASCII words, without the ASCII that would outweigh them. Commas join
+ * them, because spaces make Chinese look Korean.
  */
 async function foreignWords(file: InputFile, { container, escapesInvalid }: TextPacking): Promise<Buffer[]> {
   const words: Buffer[] = [];
@@ -133,7 +138,7 @@ async function foreignWords(file: InputFile, { container, escapesInvalid }: Text
   return words;
 }
 
-/** The encoding for a dataset to remember. Unicode shows itself, and says nothing about the next file that is not. */
+/** The encoding that a dataset remembers for its next file. Unicode is always recognised, so it is not remembered. */
 export function legacyEncodingOf(packing: Packing): string | undefined {
   return "sheet" in packing || packing.encoding?.startsWith("utf-") ? undefined : packing.encoding;
 }

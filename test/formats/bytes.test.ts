@@ -25,6 +25,7 @@ describe("encodings", () => checkCases({
     file: Buffer.from("610a95328236", "hex"), read: { encoding: "GBK" }, gives: { rows: [["𠀀"]] } },
   "another encoding by name": { file: Buffer.from("610acff0e8", "hex"), read: { encoding: "windows-1251" }, gives: { rows: [["При"]] } },
   "Big5": { file: encode("客戶,n\n台灣電力公司,1\n", "big5"), gives: { rows: [["台灣電力公司", "1"]] } },
+  "one word of GBK in every record": { file: gbk(`a,n\n${"北京,1\n".repeat(50)}`), gives: { rows: Array(50).fill(["北京", "1"]) } },
   "Shift JIS": { file: encode("店舗,n\nお届け先,1\n", "cp932"), gives: { rows: [["お届け先", "1"]] } },
   "EUC-KR": { file: encode("이름,n\n김민수,1\n", "cp949"), gives: { rows: [["김민수", "1"]] } },
   "Windows-1251": { file: encode("Имя,Город\nИван,1\n", "win1251"), gives: { rows: [["Иван", "1"]] } },

@@ -27,6 +27,9 @@ describe("a log with invalid bytes", () => {
     ["half a character alone", [line("ok"), line(Buffer.from("订").subarray(0, 2))], ["ok", "\\xE8\\xAE"]],
     ["a cut character at its very end", [line("订单"), line("订单").subarray(0, -2)], ["订单", "订\\xE5\\x8D"]],
     ["a cut character in GBK", [line(gbk(CHINESE)), line(gbk("用户登").subarray(0, 5)), line(gbk(CHINESE))], [CHINESE, "用户\\xB5", CHINESE]],
+    ["none, in one word of GBK that Big5 fits too", [line(gbk("异常")), line("ok")], ["异常", "ok"]],
+    ["none, in one word of GBK that EUC-KR fits too", [line(gbk("请求")), line("ok")], ["请求", "ok"]],
+    ["none, in one word of GBK on every line", Array(40).fill(line(gbk("成功"))), Array(40).fill("成功")],
     ["none, in Windows-1252", [line(bytesOf("Gr\xf6\xdfe f\xfcr M\xfcller")), line("ok")], ["Größe für Müller", "ok"]],
   ])("loads with %s", async (_, lines, messages) => {
     expect(await messagesOf(Buffer.concat(lines))).toEqual(messages);
