@@ -11,10 +11,10 @@ import type { Services } from "@/lib/runtime/services";
 import { settingsFrom } from "@/lib/runtime/settings";
 import { createClient } from "@/server/api/client";
 import { createServices } from "@/server/services";
-import { compare, heading, median, report, seconds } from "./measure";
-import { onEachStore, type Rig } from "./rig";
+import { compare, heading, median, seconds } from "./measure";
+import { inFresh, type Rig, type StoreName, stores } from "./rig";
 
-const ROUNDS = 15;
+const ROUNDS = 25;
 const BATCH = 200;
 
 /** Making so many imports would take a quarter of an hour, so the records of the last one are copied, without its rows. */
@@ -35,9 +35,15 @@ async function copyLastImport({ catalog, store }: Services, count: number): Prom
   });
 }
 
-export async function following(rig: Rig): Promise<void> {
-  heading("A followed file after 20,000 imports, against the same after a few");
-  await onEachStore(rig, async (store, installation) => {
+type Steps = Record<string, () => Promise<unknown>>;
+
+/** Runs `work` on a new installation whose one source follows a file. */
+function withFollowedFile(
+  rig: Rig,
+  store: StoreName,
+  work: (steps: Steps, services: Services) => Promise<void>,
+): Promise<void> {
+  return inFresh(rig, store, async (installation) => {
     const services = await createServices({ settings: settingsFrom(installation.env), jobs, log: createLog("error") });
     const api = createClient((url, init) =>
       services.api.handle(new Request(`http://localhost${url}`, init), localCaller),
@@ -50,32 +56,44 @@ export async function following(rig: Rig): Promise<void> {
       const { poll } = await api("POST /sources/:source/polls", { source: "s" });
       assert.equal((await waitForJob(services, poll.id, new AbortController().signal)).state, "done");
     }
-    const steps: Record<string, () => Promise<unknown>> = {
+    const steps: Steps = {
       "a poll and its import": append,
       "the first page after it": async () =>
         assert.equal((await api("GET /datasets/:dataset/rows", { dataset: "d" })).total, lines),
       "the monitor's list": () => api("GET /monitor/imports", {}),
       "the overview": () => api("GET /monitor", {}),
     };
-    async function measure(): Promise<number[]> {
-      const times = Object.keys(steps).map((): number[] => []);
-      for (let round = 0; round < ROUNDS; round++)
-        for (const [index, step] of Object.values(steps).entries()) times[index]!.push(await seconds(step));
-      return times.map(median);
-    }
     try {
       const url = pathToFileURL(path.dirname(file)).href;
       await api("POST /sources", {
         definition: { name: "s", dataset: "d", url, folders: { inbox: "." }, follow: true },
       });
-      const before = await measure();
-      await copyLastImport(services, rig.scaled(20_000));
-      const after = await measure();
-      for (const [index, name] of Object.keys(steps).entries())
-        if (index < 2) compare(`${name}, ${store}`, after[index]!, before[index]!, { slower: 1.5 });
-        else report(`${name}, ${store}`, after[index]!);
+      await append();
+      await work(steps, services);
     } finally {
       await services.close();
     }
   });
+}
+
+/** For each installation, the median time of each step. They take turns, because a machine's speed drifts. */
+async function measureInTurns(...installations: Steps[]): Promise<number[][]> {
+  const times = installations.map((steps) => Object.keys(steps).map((): number[] => []));
+  for (let round = 0; round < ROUNDS; round++)
+    for (const [turn, steps] of installations.entries())
+      for (const [index, step] of Object.values(steps).entries()) times[turn]![index]!.push(await seconds(step));
+  return times.map((byStep) => byStep.map(median));
+}
+
+export async function following(rig: Rig): Promise<void> {
+  heading("A followed file after 20,000 imports, against one after a few (in turns)");
+  for (const store of stores)
+    await withFollowedFile(rig, store, (young) =>
+      withFollowedFile(rig, store, async (old, services) => {
+        await copyLastImport(services, rig.scaled(20_000));
+        const [many, few] = await measureInTurns(old, young);
+        for (const [index, name] of Object.keys(old).entries())
+          compare(`${name}, ${store}`, many![index]!, few![index]!, { slower: 1.5 });
+      }),
+    );
 }
