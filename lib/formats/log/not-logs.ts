@@ -1,3 +1,5 @@
+import { TimeCursor } from "@/lib/core/values/time-cursor";
+import { scanTime } from "@/lib/core/values/times";
 import type { Hit } from "./find-time";
 
 export const TABLE_NAME = /\.(csv|tsv|tab|psv)(\.\d+)?(\.gz)?$/i;
@@ -6,6 +8,9 @@ export const LOG_NAME = /(^|[._-])(log|out|err)([._-][\d._-]+)?(\.txt)?(\.gz)?$|
 /** A comma or semicolon before a space is as likely to be punctuation. */
 const TIGHT_DELIMITERS = [/,(?! )/, /;(?! )/, /\t/, /\|/, /\p{Cc}/u];
 const ALL_DELIMITERS = [...TIGHT_DELIMITERS, /,/, /;/];
+const WIDE = /[\u2e80-\uffff]/g;
+/** A shorter line is a code, or a name such as `SKU2026`. */
+const SHORTEST_RECORD = 10;
 const CELL_BEFORE = /(^|[,;|\p{Cc}])[ "'`=]*$/u;
 const CELL_AFTER = /^(["']?([,;|@~\p{Cc}]|$)|["'] )/u;
 
@@ -43,14 +48,41 @@ export function isTable(fileName: string, lines: string[], hits: Hit[]): boolean
   return timeIsCell || (hits.length > 2 && isEven(TIGHT_DELIMITERS));
 }
 
-/** Sentences or columns of spaces: no delimiter divides the lines alike, and they are too wordy for a list of values. */
+/** Letters and digits that are neither a time nor the name of a column. */
+function mayBeRecord(line: string): boolean {
+  const bytes = Buffer.from(line.trim());
+  return /\p{L}/u.test(line) && /\d\d/.test(line) && !scanTime(new TimeCursor(), bytes, 0, bytes.length);
+}
+
+/** Short lines that may have fixed widths. Read as one column, they would lose their first record to its name. */
+function mayHaveWidths(lines: string[]): boolean {
+  const first = lines[0]!;
+  const areMost = (fits: (line: string) => boolean): boolean => lines.filter(fits).length >= 0.8 * lines.length;
+  // A Chinese character takes two bytes in GBK and three in UTF-8.
+  const isAsLong = (line: string): boolean =>
+    ["..", "..."].some((wide) => line.replace(WIDE, wide).length === first.replace(WIDE, wide).length);
+  if (mayBeRecord(first))
+    return first.length >= SHORTEST_RECORD && areMost((line) => mayBeRecord(line) && isAsLong(line));
+  // Under a header, the names start where the values do, and some values are numbers.
+  const startsOf = (line: string): string =>
+    [...line.replace(WIDE, "..").matchAll(/\S+/g)].map(({ index }) => index).join();
+  const hasNumber = (line: string): boolean => /(^| )-?[\d.]+( |$)/.test(line);
+  return (
+    !/\d/.test(first) &&
+    first.trim().includes(" ") &&
+    areMost((line) => startsOf(line) === startsOf(first) && (line === first || hasNumber(line)))
+  );
+}
+
+/** Sentences or columns of spaces: no delimiter divides the lines alike, and they are no list of single values. */
 export function isUnstructured(fileName: string, lines: string[]): boolean {
   if (TABLE_NAME.test(fileName) || lines.length < 2 || lines[0]!.startsWith('"')) return false;
   const isWordy = (line: string): boolean => line.trim().split(/\s+|[，。；]/).length >= 4 || /\S {2,}\S/.test(line);
   // A list of one column starts with a short header.
-  if (!isWordy(lines[0]!) && !LOG_NAME.test(fileName) && lines[0]!.trim().split(/\s+/).length === 1) return false;
+  const isList = !isWordy(lines[0]!) && !LOG_NAME.test(fileName) && lines[0]!.trim().split(/\s+/).length === 1;
+  if (!((!isList && lines.filter(isWordy).length * 2 > lines.length) || mayHaveWidths(lines))) return false;
   const isDelimited =
     TIGHT_DELIMITERS.some((delimiter) => evenness(lines, delimiter) >= 0.4) ||
     ALL_DELIMITERS.some((delimiter) => evenness(lines, delimiter) >= 0.9);
-  return !isDelimited && lines.filter(isWordy).length * 2 > lines.length;
+  return !isDelimited;
 }
