@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { type BucketCounts, type Layout, monthOfBucket } from "@/lib/core/dataset/layout";
-import { byMonth } from "../buckets";
+import { byMonth, sumBuckets } from "../buckets";
 import { keyTable, shardTable } from "../dataset-state";
 import type { KeyBatch, Sql } from "../dialects/dialect";
 import { chunkOfBatch, type MergeReceipt, writeReceipt } from "../loads/receipts";
@@ -8,6 +8,7 @@ import { tableColumns } from "../schema/bookkeeping";
 import { keyEntryColumns } from "../schema/shard-spec";
 import type { Session } from "../store";
 import type { Writer } from "../writer";
+import { Sweep, type Swept } from "./sweep";
 
 /** How a loaded file's rows are merged by key, with each other and with the existing rows. */
 export interface KeyMerge {
@@ -24,7 +25,13 @@ export interface KeyMerge {
   rank?: number;
 }
 
+interface Comparison extends Omit<Swept, "unflagged"> {
+  /** How many of the file's rows lose to an existing one. */
+  lost: number;
+}
+
 const ENTRY = ["_import", "_row", "_bucket", "_time", "_key"];
+const entryColumns = sql.join(ENTRY.map((column) => sql.id(column)));
 const entryOf = (alias: string): Sql => sql.join(ENTRY.map((column) => sql.id(alias, column)));
 
 /** One batch of keys, in one transaction. The rows that lose are listed in a temporary table, then flagged as replaced. */
@@ -76,29 +83,46 @@ class BatchMerge {
   async run(session: Session): Promise<MergeReceipt> {
     const repeated = await this.findLosersInFile(session);
     if (repeated) await this.flagEntries(session, sql`v.other_import IS NULL`);
-    const { updated, lost } = this.merge.hasExistingRows
-      ? await this.findLosersAmongExisting(session, repeated > 0)
-      : { updated: 0, lost: 0 };
-    if (updated + lost) await this.flagEntries(session, sql`v.other_import IS NOT NULL`);
+    const { updated, lost, imports, flagged } = await this.compareWithExisting(session, repeated > 0);
     const duplicates = repeated + lost;
     if (updated + duplicates === 0) return { updated, duplicates, removed: [], dependsOn: [] };
     if (updated && this.merge.inherited.length) await this.inherit(session);
     const counted = await session.rows<{ _bucket: string; n: string }>(
       sql`SELECT _bucket, COUNT(*) AS n FROM ${this.losers} GROUP BY _bucket ORDER BY _bucket`,
     );
-    const removed: BucketCounts = counted.map((row) => [Number(row._bucket), Number(row.n)]);
-    await this.flagRows(session, removed);
+    const listed: BucketCounts = counted.map((row) => [Number(row._bucket), Number(row.n)]);
+    await this.flagRows(session, listed);
+    return { updated, duplicates, removed: sumBuckets([listed, flagged]), dependsOn: imports };
+  }
+
+  /** Flags the entries that lose between the file and the existing rows, and lists those whose rows are not flagged yet. */
+  private async compareWithExisting(session: Session, hasLosers: boolean): Promise<Comparison> {
+    const { importId, layout, policy, inherited, hasExistingRows, rank, replaces } = this.merge;
+    const nothing = { updated: 0, lost: 0, imports: [], flagged: [] };
+    if (!hasExistingRows) return nothing;
+    const onlyReplaces = policy === "replace" && rank === undefined && !replaces && inherited.length === 0;
+    const sweep = new Sweep(session, this.writer.state, layout, importId, this.inBatch);
+    if (onlyReplaces && (await sweep.pays())) {
+      const { unflagged, ...swept } = await sweep.run();
+      if (unflagged)
+        await session.run(sql`INSERT INTO ${this.losers} (${entryColumns}, replaced_by, other_import)
+          SELECT ${entryColumns}, _replaced_by, _import FROM ${unflagged}`);
+      return { ...swept, lost: 0 };
+    }
+    const { updated, lost } = await this.findLosersAmongExisting(session, hasLosers);
+    if (updated + lost === 0) return nothing;
+    await this.flagEntries(session, sql`v.other_import IS NOT NULL`);
     const others = await session.rows<{ other_import: number }>(
       sql`SELECT DISTINCT other_import FROM ${this.losers} WHERE other_import IS NOT NULL`,
     );
-    return { updated, duplicates, removed, dependsOn: others.map((row) => row.other_import) };
+    return { updated, lost, imports: others.map((row) => row.other_import), flagged: [] };
   }
 
   private findLosersInFile(session: Session): Promise<number> {
     const { importId, policy } = this.merge;
     const { orderedJoin, throughIndex } = session.dialect;
     return session.run(sql`
-      INSERT INTO ${this.losers} (${sql.join(ENTRY.map((column) => sql.id(column)))}, replaced_by)
+      INSERT INTO ${this.losers} (${entryColumns}, replaced_by)
       SELECT ${entryOf("n")}, n._import FROM (
         SELECT _key, ${policy === "replace" ? sql`MAX(_row)` : sql`MIN(_row)`} AS best FROM ${this.keys} ${throughIndex("by_import")}
         WHERE _import = ${importId} AND ${this.inBatch(sql`_key`)} GROUP BY _key HAVING COUNT(*) > 1

@@ -42,6 +42,28 @@ describeStores("keys and undo", (m) => {
     expect(await scalar(`SELECT SUM(v) FROM ${d}`)).toBe(60_000);
   });
 
+  it("replaces whole hours and parts of hours, and spares the rows that an undo may restore", async () => {
+    const d = m.newName();
+    const file = (ids, v) => `id,at,v\n${ids.map((id) => `${id},${timeOf(id % 1000, 360)},${v}\n`).join("")}`;
+    const ids = Array.from({ length: 100 }, (_, id) => id);
+    const byValue = async () =>
+      (await m.query(`SELECT v, COUNT(*) AS n FROM ${d} GROUP BY v ORDER BY v`)).map(({ v, n }) => `${v}:${n}`);
+    await m.load(d, file(ids, 1), { key: ["id"] });
+    const swapped = await m.load(d, file([1005, 1055], 2));
+    const swap = await m.load(d, file([1095], 3), { replaces: swapped.id });
+    const most = ids.filter((id) => id !== 35 && id !== 70);
+    const again = await m.load(d, file([...most, 12], 4));
+
+    expect(again.counts).toEqual(counts({ read: 99, updated: 98, duplicates: 1 }));
+    expect(await byValue()).toEqual(["1:2", "3:1", "4:98"]);
+    await m.api("POST /imports/:id/undo", { id: swap.id });
+    expect(await byValue()).toEqual(["1:2", "2:2", "4:98"]);
+    await m.api("POST /imports/:id/undo", { id: again.id });
+    await finishJobs();
+    expect(await byValue()).toEqual(["1:100", "2:2"]);
+    expect(await scalar(`SELECT COUNT(*) FROM ${d}_2026_01 WHERE _replaced_by <> 0`)).toBe(0);
+  });
+
   it("refuses to undo what a later import built on, and names that one", async () => {
     const d = m.newName();
     const first = await m.load(d, "id,v\n1,a\n", { key: ["id"] });

@@ -24,7 +24,11 @@ export async function resolveKeys(
   };
   const { merges: marks } = await writer.read((session) => readReceipts(session, job.id));
   const batches = await keyBatchesOf(writer, job.id);
-  await inParallel(batches.entries(), writer.store.capabilities.parallelWrites, async ([index, inBatch]) => {
+  const { parallelWrites } = writer.store.capabilities;
+  // A batch may lock the first entry of the next, so those that run at the same time are taken from far apart.
+  const stride = Math.ceil(batches.length / parallelWrites);
+  const spread = [...batches.entries()].sort(([a], [b]) => (a % stride) - (b % stride));
+  await inParallel(spread, parallelWrites, async ([index, inBatch]) => {
     if (marks.has(index)) return;
     marks.set(index, await mergeBatch(writer, merge, index, inBatch));
     run.advanced();
