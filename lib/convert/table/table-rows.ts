@@ -9,6 +9,7 @@ import type { Plan, Refusal } from "../types";
 import { type CellWriter, cellWriterFor } from "./cell-writers";
 import { joinedColumns } from "./joined-columns";
 import { periodOfDate, tableOfPeriod } from "./periods";
+import { risingKeysOf } from "./rising-keys";
 import type { Shape, TablePlan } from "./schema";
 import type { TablePart, TableRows, TableSample } from "./types";
 
@@ -184,6 +185,7 @@ export function tableRowsOf(plan: Plan, tablePlan: TablePlan, batch: Batch): Tab
   for (const { part, linesFrom, keysFrom } of spans) {
     part.lines.bytes = lines.bytes.subarray(linesFrom, linesFrom + part.lines.ends.at(-1)!);
     part.keys.bytes = keys.bytes.subarray(keysFrom, keysFrom + part.keys.ends.at(-1)!);
+    part.risingKeys = risingKeysOf(shapes[part.shape]!, part.keys);
   }
   samples.sort((a, b) => a.row - b.row);
   return { parts: spans.map(({ part }) => part), source: batch.source, samples };

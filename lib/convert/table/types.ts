@@ -43,6 +43,8 @@ export interface TablePart {
   lines: Lines;
   /** Each row's place in this part, then its cells of the shape's `joinedColumns`. Empty if it has none. */
   keys: Lines;
+  /** The key's values, if they are whole numbers that rise and the shape has no other key. */
+  risingKeys?: Float64Array;
   /** Each row's number in the file, and where its record lies in the chunk's `source`. */
   rows: Int32Array;
   recordStarts: Int32Array;

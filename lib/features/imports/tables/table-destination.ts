@@ -1,7 +1,7 @@
 import { encodeRejects } from "@/lib/convert/encode/reject-lines";
 import { TablePlanner } from "@/lib/convert/table/plan-table";
 import type { TableSample, Target } from "@/lib/convert/table/types";
-import type { ConvertedChunk, Plan, PlanRequest } from "@/lib/convert/types";
+import type { ConvertedChunk, Plan, PlanRequest, RejectLines } from "@/lib/convert/types";
 import { groupBy } from "@/lib/core/group-by";
 import { statementsOf } from "@/lib/features/datasets/after-import/statements";
 import { tableServerUrl } from "@/lib/features/datasets/attached-source";
@@ -44,6 +44,8 @@ interface Progress {
   transaction: TableTransaction;
   results: Array<Omit<ChunkResult, "rejects">>;
   samples: TableSample[];
+  /** What the server refused of the last chunk. It is stored while the next one loads. */
+  refused?: RejectLines;
 }
 
 /** `2026_03` or `2026_03_09`, and `all` for one table. */
@@ -108,6 +110,7 @@ export class TableDestination implements Destination {
       receipts.push(await this.writeChunk(chunk));
       meter.stored(receipts.at(-1)!, bytesRead);
     });
+    await this.storeRefused();
     return receipts;
   }
 
@@ -165,13 +168,13 @@ export class TableDestination implements Destination {
     const { attempt, transaction, results, samples } = this.progress;
     const [written, stored] = await Promise.allSettled([
       writeParts(table!, (part) => transaction.write(part, () => this.connectOutside())),
-      storeRejects(writer, rejects),
+      this.storeRefused().then(() => storeRejects(writer, rejects)),
     ]);
     if (written.status === "rejected") throw written.reason;
     if (stored.status === "rejected") throw stored.reason;
     const { rejects: refused, ...result } = written.value;
     const late = encodeRejects({ rejects: refused, source: asBuffer(table!.source) }, job.id, attempt.plan);
-    await storeRejects(writer, late);
+    this.progress.refused = late;
     results.push(result);
     samples.push(...table!.samples);
     const [rejected, unreadable] = [rejects.rows + late.rows, rejects.unreadable + late.unreadable];
@@ -185,6 +188,11 @@ export class TableDestination implements Destination {
       filled: [],
       samples: [],
     };
+  }
+
+  private async storeRefused(): Promise<void> {
+    const { refused } = this.progress;
+    if (refused) await storeRejects(this.run.writer, refused);
   }
 
   private async outcomeOf(plan: Plan, receipts: ChunkReceipt[], samples: TableSample[]): Promise<Outcome> {

@@ -27,6 +27,7 @@ export async function writeNarrowing(
   mysql: MysqlConnection,
   places: number[],
   write: (places: number[]) => Promise<LoadReport>,
+  maxRows: number = places.length,
 ): Promise<Map<number, Warning>> {
   const refused = new Map<number, Warning>();
   async function attempt(some: number[]): Promise<void> {
@@ -35,9 +36,11 @@ export async function writeNarrowing(
     if (!refusal) return;
     await mysql.run("ROLLBACK TO SAVEPOINT millrace");
     if (some.length === 1) return void refused.set(some[0]!, refusal);
-    const size = Math.ceil(some.length / PIECES);
+    await inPieces(some, Math.ceil(some.length / PIECES));
+  }
+  async function inPieces(some: number[], size: number): Promise<void> {
     for (let from = 0; from < some.length; from += size) await attempt(some.slice(from, from + size));
   }
-  if (places.length > 0) await attempt(places);
+  await inPieces(places, maxRows);
   return refused;
 }

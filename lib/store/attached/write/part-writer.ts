@@ -7,6 +7,7 @@ import type { Warning } from "../../dialects/mysql/connection";
 import type { WriteConnection } from "./connection";
 import { pickLines } from "./lines";
 import { writeNarrowing } from "./narrow";
+import { findStoredAmongRising } from "./rising-keys";
 import { loadLines, type Staging } from "./staging";
 
 const DUPLICATE_KEY = 1062;
@@ -66,7 +67,9 @@ export class PartWriter {
   }
 
   async write(): Promise<PartResult> {
-    const places = Array.from(this.part.rows.keys());
+    // The server waits meanwhile, and an iterator would take a millisecond.
+    const places: number[] = [];
+    for (let place = 0; place < this.part.rows.length; place++) places.push(place);
     await this.writeRest(await this.writeRound(places, true));
     return this.result;
   }
@@ -92,8 +95,10 @@ export class PartWriter {
     const defer = (place: number): void => void (left.add(place), waiting.push(place));
     const open = (some: number[]): number[] => (left.size === 0 ? some : some.filter((place) => !left.has(place)));
 
-    if (staging.isNeeded) await staging.stageKeys(part, places);
-    const existing = key && stored ? await staging.findStored(stored, key) : [];
+    const amongRising = isFirst ? await this.findStoredUnstaged() : undefined;
+    // Replacing notes the keys that it has written, from the staged ones.
+    if (staging.isNeeded && (!amongRising || replaces)) await staging.stageKeys(part, places);
+    const existing = amongRising ?? (key && stored ? await staging.findStored(stored, key) : []);
     for (const place of replaces ? [] : existing) {
       left.add(place);
       this.countDuplicate(place);
@@ -118,7 +123,7 @@ export class PartWriter {
     }
     // Of the rows that share the key, one is written. The others are its duplicates if the server takes it.
     const losers = new Map<number, number[]>();
-    for (const group of key ? await staging.findRepeated(key) : []) {
+    for (const group of key && !amongRising ? await staging.findRepeated(key) : []) {
       const rest = open(group);
       const winner = replaces ? rest.pop() : rest.shift();
       if (winner !== undefined) losers.set(winner, rest);
@@ -150,6 +155,14 @@ export class PartWriter {
     return waiting.sort((a, b) => a - b);
   }
 
+  /** Rising keys cannot repeat each other, and can mostly be compared without a join. */
+  private async findStoredUnstaged(): Promise<number[] | undefined> {
+    const { connection, shape, stored } = this.context;
+    const { risingKeys } = this.part;
+    if (!risingKeys || !stored) return undefined;
+    return findStoredAmongRising(connection.session, stored, shape.key!, risingKeys);
+  }
+
   private countDuplicate(place: number): void {
     const { policy, shape } = this.context;
     if (policy === "reject") this.result.refused.set(place, duplicateOf(shape.key!));
@@ -160,7 +173,7 @@ export class PartWriter {
     const { part } = this;
     const { connection, shape, staging } = this.context;
     return [
-      ...(await writeNarrowing(connection.mysql, updates, (some) => staging.update(part, some))),
+      ...(await writeNarrowing(connection.mysql, updates, (some) => staging.update(part, some), staging.rowsPerUpdate)),
       ...(await writeNarrowing(connection.mysql, inserts, (some) =>
         loadLines(connection, part.table, shape.columns, pickLines(part.lines, some)),
       )),

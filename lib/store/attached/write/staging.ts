@@ -19,6 +19,8 @@ const OTHER_VALUE_BYTES = 32;
 const FEW_ROWS = 1000;
 /** The server indexes such a copy only if its key is short. */
 const MAX_COPIED_KEY_BYTES = 600;
+/** An update first gathers its new values, each at its column's full width. Past 16 MB that goes to disk, and is slow. */
+const UPDATE_BYTES = 8 << 20;
 const REFUSED_WITH_GTIDS = 1787;
 const ENGINE_REFUSED = [1286, 1290, 3161];
 
@@ -100,6 +102,12 @@ export class Staging {
     return this.joined.length > 0;
   }
 
+  /** The most rows to give `update` at once. Values of any length go to disk however few they are. */
+  get rowsPerUpdate(): number {
+    const width = widthOf(this.shape.columns);
+    return width === Infinity ? Infinity : Math.ceil(UPDATE_BYTES / width);
+  }
+
   /** It must come before the transaction, inside which a server with GTIDs may refuse it. Returns its statements. */
   async create(replaces: boolean): Promise<string[]> {
     const { columns, key } = this.shape;
@@ -112,7 +120,7 @@ export class Staging {
       ]);
     if (replaces && key) {
       const keyColumns = columns.filter(({ name }) => key.columns.includes(name));
-      tables.push([this.updates, columns.map(definitionOf), isNarrow(columns)]);
+      tables.push([this.updates, columns.map(definitionOf), this.rowsPerUpdate < Infinity]);
       tables.push([this.written, [sql`${sql.id(PERIOD)} INT NOT NULL`, ...keyColumns.map(definitionOf)], false]);
     }
     for (const [name, parts, inMemory] of tables) {

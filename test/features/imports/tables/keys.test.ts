@@ -52,6 +52,34 @@ describe.skipIf(!servers)("an attached table's keys", () =>
         },
       );
 
+      it.each(["reject", "skip", "replace"])(
+        "that rise are compared under %s as any others are",
+        async (onDuplicate) => {
+          const table = "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, k BIGINT UNIQUE, n INT)";
+          const app = await attachWritable(m, table, { onDuplicate });
+          const rising = fc
+            .uniqueArray(fc.nat(60), { minLength: 1, maxLength: 50, size: "max" })
+            .map((keys) => keys.sort((a, b) => a - b));
+          for (const [stored, first, second] of fc.sample(fc.noBias(fc.tuple(rising, rising, rising)), {
+            seed: 1,
+            numRuns: 4,
+          })) {
+            await app.sql(`DELETE FROM t; INSERT INTO t (k, n) VALUES ${stored.map((key) => `(${key}, -1)`)}`);
+            const keys = [...first, ...second];
+            const done = await app.load(`k,n\n${lines(keys.length, (n) => `${keys[n]},${n}`)}`);
+            const all = [...new Set([...stored, ...keys])].sort((a, b) => a - b);
+            const kept = (key) =>
+              onDuplicate === "replace" ? keys.lastIndexOf(key) : stored.includes(key) ? -1 : keys.indexOf(key);
+            expect(await app.rows("SELECT k, n FROM t ORDER BY k")).toEqual(all.map((key) => `${key}|${kept(key)}`));
+            const inserted = all.length - stored.length;
+            const updated = onDuplicate === "replace" ? new Set(keys).size - inserted : 0;
+            const others = { [onDuplicate === "reject" ? "rejected" : "duplicates"]: keys.length - inserted - updated };
+            expect(done.counts).toEqual({ ...counts(keys.length, inserted, updated), ...others });
+            expect(await app.rejects(done)).toHaveLength(done.counts.rejected);
+          }
+        },
+      );
+
       it("must be chosen from if the file fills several, and the others never change a row", async () => {
         const app = await attachWritable(m, KEYED, { onDuplicate: "replace" });
         const file = "id,code,n\n1,b,5\n2,z,6\n7,x,7\n8,x,8\n";
@@ -121,7 +149,22 @@ describe.skipIf(!servers)("an attached table's keys", () =>
 
 describe.skipIf(!servers)("an attached table's keys", () =>
   describeStores("in a long chunk", (m) => {
+    it("replace wide rows a few at a time, and leave out the one that the server refuses", async () => {
+      const app = await attachWritable(
+        m,
+        `CREATE TABLE t (k INT PRIMARY KEY, note VARCHAR(16000));
+        INSERT INTO t (k) VALUES ${Array.from({ length: 400 }, (_, n) => `(${n})`)};
+        CREATE TRIGGER fussy BEFORE UPDATE ON t FOR EACH ROW
+          IF NEW.k = 200 THEN SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'not this one'; END IF`,
+        { onDuplicate: "replace" },
+      );
+      const done = await app.load(`k,note\n${lines(410, (n) => `${n},new ${n}`)}`);
+      expect(done.counts).toEqual(counts(410, 10, 399, 0, 1));
+      expect(await app.rows("SELECT k FROM t WHERE NOT note <=> CONCAT('new ', k)")).toEqual(["200"]);
+    });
+
     it.each([
+      ["INT", (n) => String(n * 3)],
       ["BIGINT UNSIGNED", (n) => String(2n ** 63n + BigInt(n))],
       ["VARCHAR(20) CHARACTER SET gbk", (n) => `单${"aB"[n % 2]}${n}`],
       ["DATETIME(3)", (n) => new Date(Date.UTC(2026, 0, 1) + n).toISOString().slice(0, 23).replace("T", " ")],
