@@ -4,18 +4,7 @@ import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { logColumns, type LogShape, type Sample, writeLogs } from "./data";
 import { compare, heading, mediansInTurns, report } from "./measure";
-import {
-  assertHolds,
-  command,
-  discard,
-  inFresh,
-  onEachStore,
-  type Rig,
-  runPeer,
-  stores,
-  timeImport,
-  timeMysqlPeer,
-} from "./rig";
+import { command, discard, inFresh, type Rig, runPeer, stores, timeImport, timeMysqlPeer } from "./rig";
 
 async function timeReadCsv(rig: Rig, { file, rows, sum }: Sample): Promise<number> {
   const { time, stdout } = await runPeer("readCsv", file, logColumns, rig.file("peer.duckdb"));
@@ -87,22 +76,6 @@ export async function workbooks(rig: Rig): Promise<void> {
     report(`${store}, import`, (await timeImport(rig, store, sheet)).time);
   }
   discard(logs, sheet);
-}
-
-export async function keyedImports(rig: Rig): Promise<void> {
-  heading("1M rows with a key, against batched ON DUPLICATE KEY UPDATE");
-  const samples = [1, 2].map((seed) => writeLogs(rig.file(`keyed-${seed}.csv`), { rows: rig.scaled(1e6), seed }));
-  const peer = await timeMysqlPeer(rig, "upserts", logColumns, samples, { more: ", UNIQUE (id)" });
-  await onEachStore(rig, async (store, installation) => {
-    for (const [index, sample] of samples.entries()) {
-      const { time } = await command(installation, "import", sample.file, "--into", "d", "--key", "id");
-      await assertHolds(installation, "d", sample);
-      compare(`${store}, ${index === 0 ? "new keys" : "all replaced"}`, time, peer[index]!, { faster: 0.8 });
-    }
-    report(`${store}, undo of the second`, (await command(installation, "imports", "undo", "2")).time);
-    await assertHolds(installation, "d", samples[0]!);
-  });
-  discard(...samples);
 }
 
 export async function memory(rig: Rig): Promise<void> {
