@@ -1,6 +1,6 @@
 import { writeLogs } from "./data";
-import { compare, heading, mediansInTurns, report, settle } from "./measure";
-import { apply, assertHolds, command, discard, inFresh, type Rig, type StoreName, stores } from "./rig";
+import { compare, heading, median, mediansInTurns, report, settle } from "./measure";
+import { apply, assertHolds, command, discard, inFresh, type Rig, stores } from "./rig";
 
 const columns = [
   { name: "level", expression: "lower(level)" },
@@ -11,23 +11,27 @@ const columns = [
 export async function computedColumns(rig: Rig): Promise<void> {
   heading("Three computed columns over 2M rows, against the plain import (median of 3, in turns)");
   const sample = writeLogs(rig.file("logs.csv"), { rows: rig.scaled(2e6) });
-  const peaksMb = { computed: 0, plain: 0 };
-  const timeWith = (store: StoreName, kind: keyof typeof peaksMb): Promise<number> =>
-    inFresh(rig, store, async (installation) => {
-      await apply(installation, { name: "d", columns: kind === "computed" ? columns : [] });
-      await settle(sample.file);
-      const run = await command(installation, "import", sample.file, "--into", "d");
-      await assertHolds(installation, "d", sample);
-      peaksMb[kind] = run.peakMb;
-      return run.time;
-    });
   for (const store of stores) {
+    const peaksMb = { computed: [] as number[], plain: [] as number[] };
+    const timeWith = (kind: keyof typeof peaksMb): Promise<number> =>
+      inFresh(rig, store, async (installation) => {
+        await apply(installation, { name: "d", columns: kind === "computed" ? columns : [] });
+        await settle(sample.file);
+        const run = await command(installation, "import", sample.file, "--into", "d");
+        await assertHolds(installation, "d", sample);
+        peaksMb[kind].push(run.peakMb);
+        return run.time;
+      });
     const [computed, plain] = await mediansInTurns(
-      () => timeWith(store, "computed"),
-      () => timeWith(store, "plain"),
+      () => timeWith("computed"),
+      () => timeWith("plain"),
     );
     compare(store, computed!, plain!, { slower: 1.5 });
-    report(`${store}, peak memory with and without`, `${peaksMb.computed} and ${peaksMb.plain} MB`);
+    const [withMb, withoutMb] = [median(peaksMb.computed), median(peaksMb.plain)];
+    report(
+      `${store}, peak memory with and without`,
+      `${withMb} and ${withoutMb} MB, ${(withMb / withoutMb).toFixed(2)}x`,
+    );
   }
   discard(sample);
 }
