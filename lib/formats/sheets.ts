@@ -1,4 +1,4 @@
-// What workbooks of all kinds share. A sheet is turned into CSV, so that it takes the way of any other file.
+// What workbooks of all kinds share. A sheet is turned into CSV, so that it is imported as any other file is.
 import { textCell } from "@/lib/core/values/output";
 import { emptyFile, whichSheet } from "./errors";
 import type { InputFile, SheetPacking } from "./types";

@@ -1,4 +1,5 @@
-import { pipeline, type Readable } from "node:stream";
+import { createReadStream } from "node:fs";
+import { pipeline } from "node:stream";
 import { promisify } from "node:util";
 import { crc32, createInflateRaw } from "node:zlib";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
@@ -7,13 +8,17 @@ import { MAX_ZIP_ENTRIES, unpacksTooFar } from "@/lib/core/limits";
 import { damagedFile, encryptedZip, tooManyEntries, unknownCompression, unpacksTooLarge } from "./errors";
 import type { InputFile } from "./types";
 
+export type { Entry };
+
+/** The flag by which an entry says that its name is UTF-8. */
 const UTF8_NAME = 0x800;
+// The methods of compression.
 const STORED = 0;
 const DEFLATED = 8;
 /** Windows uses it for files of more than 2 GB. */
 const DEFLATED_64 = 9;
-/** yauzl would unpack 16 KB at a time, and wait for a thread each time. */
-const UNPACKED_BLOCK_BYTES = 256 << 10;
+/** Each block costs a trip to one of Node's threads. yauzl's own streams take 16 KB at a time, so they are not used. */
+const BLOCK_BYTES = 1 << 20;
 
 function nameOf(entry: Entry): string {
   const raw = entry.fileName as unknown as Buffer;
@@ -44,7 +49,7 @@ export class Zip {
         decodeStrings: false,
         lazyEntries: true,
       });
-      // Folders, and the files that macOS adds, are entries too.
+      // The limit is on data files. Folders, and the files that macOS adds, are entries too, hence the margin.
       if (zip.entryCount > 10 * MAX_ZIP_ENTRIES) throw tooManyEntries(file.name);
       const entries: Entry[] = [];
       await new Promise((resolve, reject) => {
@@ -89,18 +94,21 @@ export class Zip {
     if (checksum !== entry.crc32) throw damagedZip(this.file, "wrong checksum");
   }
 
-  private async unpack(entry: Entry): Promise<AsyncIterable<Buffer>> {
+  private async unpack(entry: Entry): Promise<AsyncIterable<Buffer> | Buffer[]> {
     if (entry.compressionMethod === DEFLATED_64) {
       const index = this.entries.findIndex((other) => other.entry === entry);
       return (await import("./deflate64")).inflate64(this.file.path, index);
     }
-    const packed = await new Promise<Readable>((resolve, reject) =>
-      this.zip.openReadStream(entry, { decodeFileData: false }, (error, opened) =>
-        error ? reject(error) : resolve(opened),
+    const { fileDataStart: start } = await new Promise<{ fileDataStart: number }>((resolve, reject) =>
+      this.zip.readLocalFileHeader(entry, { minimal: true }, (error, header) =>
+        error ? reject(error) : resolve(header),
       ),
     );
+    if (entry.compressedSize === 0) return [];
+    const end = start + entry.compressedSize - 1;
+    const packed = createReadStream(this.file.path, { start, end, highWaterMark: BLOCK_BYTES });
     if (entry.compressionMethod === STORED) return packed;
-    return pipeline(packed, createInflateRaw({ chunkSize: UNPACKED_BLOCK_BYTES }), () => {});
+    return pipeline(packed, createInflateRaw({ chunkSize: BLOCK_BYTES }), () => {});
   }
 
   close(): void {

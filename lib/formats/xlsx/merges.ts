@@ -7,12 +7,18 @@ export interface Merge {
 
 /** Gives each row the values of the cells that are merged into it from above. */
 export class MergeFiller {
-  /** The next to begin is last. */
+  /** The ranges that have not begun yet, with the topmost last. */
   private readonly waiting: Merge[];
+  /** The ranges that have begun, by column. */
   private readonly open = new Map<number, { bottom: number; value: string }>();
 
   constructor(merges: readonly Merge[]) {
     this.waiting = merges.toSorted((a, b) => b.top - a.top);
+  }
+
+  /** If not, `fill` would do nothing for this row. */
+  mayReach(row: number): boolean {
+    return this.open.size > 0 || (this.waiting.length > 0 && this.waiting.at(-1)!.top <= row);
   }
 
   /** Rows come in order. `cells` has holes where the row is empty. */

@@ -4,18 +4,20 @@ import { sqlTime } from "@/lib/core/values/clock";
 /** What a cell's format says its number means. `digits` is a code padded with zeros, such as a postcode. */
 export type NumberStyle = { shows: "number" | "date" | "timestamp" | "clock" } | { shows: "digits"; width: number };
 
-/** Built-in formats by id, those of Chinese and Japanese Excel included. */
+/** The ids of Excel's built-in formats, which a workbook does not spell out. Chinese and Japanese Excel have more of them. */
 const DATES = [14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 57, 58];
 const CLOCKS = [18, 19, 20, 21, 32, 33, 34, 35, 45, 46, 47, 55, 56];
 const TIMESTAMP = 22;
 const DAYS_TO_1970 = { from1900: SERIAL_OF_1970, from1904: 24_107 };
 
+/** `code` is the format as a person writes it, such as `yyyy-mm-dd`. A built-in format has only its id. */
 export function numberStyle(id: number, code: string | undefined): NumberStyle {
   if (code === undefined)
     return {
       shows: id === TIMESTAMP ? "timestamp" : DATES.includes(id) ? "date" : CLOCKS.includes(id) ? "clock" : "number",
     };
   if (/^0{2,30}$/.test(code)) return { shows: "digits", width: code.length };
+  // Quoted or escaped text, colours and locales may hold any letter, so they are taken out first.
   const letters = code.slice(0, 255).replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general|am\/pm/gi, "");
   const hasClock = /[hs]/i.test(letters);
   if (/[yd]/i.test(letters) || (/m/i.test(letters) && !hasClock)) return { shows: hasClock ? "timestamp" : "date" };
@@ -26,7 +28,7 @@ function withMillis(text: string, millis: number): string {
   return millis % 1000 === 0 ? text : `${text}.${String(((millis % 1000) + 1000) % 1000).padStart(3, "0")}`;
 }
 
-/** Java writes every number as a double: `1001.0`, and `1.0E7` from ten million. */
+/** Gives a whole number as digits alone. Programs in Java write it as a double: `1001.0`, or `1.0E7` from ten million on. */
 export function plainWhole(stored: string): string {
   if (!stored.includes(".")) return stored;
   const value = Number(stored);

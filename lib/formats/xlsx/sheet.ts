@@ -1,28 +1,28 @@
-import { MAX_FIELDS, MAX_RECORD_BYTES } from "@/lib/core/limits";
-import { damagedFile, recordTooLarge } from "../errors";
-import { chooseSheet, numberCell, quoted, sheetContent, type SheetContent } from "../sheets";
+import { chooseSheet, sheetContent, type SheetContent } from "../sheets";
 import type { Block, InputFile, SheetPacking } from "../types";
 import { Zip } from "../zip";
 import { MergeFiller } from "./merges";
-import { numberText, plainWhole } from "./numbers";
-import { columnOf, readOutline } from "./outline";
-import { readSharedTexts, readStyles, readWorkbook } from "./workbook";
-import { unescapeText, walkPart } from "./xml";
+import { readOutline } from "./outline";
+import { ROW_TAG, SheetLines, VALUE_TAG } from "./sheet-lines";
+import { readSharedTexts } from "./texts";
+import { readStyles, readWorkbook } from "./workbook";
+import { feedPart } from "./xml";
+import { MORE, OPEN, shortName, XmlScanner } from "./xml-scanner";
 
-const MAX_SHEET_ROWS = 2 ** 24;
-const BLOCK_CHARACTERS = 65_536;
+const INLINE_TEXT_TAG = shortName("is");
 
+/** Reads only as far as it takes to see a table. */
 async function contentOf(file: InputFile, zip: Zip, part: string): Promise<SheetContent> {
+  const xml = new XmlScanner(file.name);
   let [values, inRow, widest] = [0, 0, 0];
-  const pieces = walkPart(file, zip, part, {
-    open(name) {
-      if (name === "row") inRow = 0;
-      if (name !== "v" && name !== "is") return;
-      values++;
+  for await (const _ of feedPart(file, zip, part, xml)) {
+    for (let found; (found = xml.next()) !== MORE;) {
+      if (xml.name === ROW_TAG) inRow = 0;
+      if (found !== OPEN || (xml.name !== VALUE_TAG && xml.name !== INLINE_TEXT_TAG)) continue;
       widest = Math.max(widest, ++inRow);
-    },
-  });
-  for await (const _ of pieces) if (sheetContent(values, widest) === "table") break;
+      if (sheetContent(++values, widest) === "table") return "table";
+    }
+  }
   return sheetContent(values, widest);
 }
 
@@ -38,64 +38,27 @@ export async function findSheet(file: InputFile, asked: string | undefined): Pro
   }
 }
 
-/** A sheet as CSV, with one record for each of its rows, so that it takes the way of any other file. */
+/**
+ * A sheet as CSV, with one record for each of its rows, so that it is imported as any other file is. A block
+ * is valid only until the next is asked for.
+ */
 export async function* sheetBlocks(file: InputFile, { sheet, version }: SheetPacking): AsyncGenerator<Block> {
   const zip = await Zip.open(file);
   try {
     const workbook = await readWorkbook(file, zip);
-    const [styles, sharedText] = [await readStyles(file, zip, workbook), await readSharedTexts(file, zip, workbook)];
-    const damaged = (cause: string): never => {
-      throw damagedFile(file.name, "xlsx", cause);
-    };
     const { part } = workbook.sheets.find(({ name }) => name === sheet)!;
-    const merges = new MergeFiller(version ? (await readOutline(file, zip, part)).merges : []);
-    let [lines, value, row, column, rowLength] = ["", "", 0, -1, 0];
-    let cells: string[] = [];
-    let cell: Record<string, string> = {};
-    let [inValue, inPhonetics] = [false, false];
-    const cellText = (): string => {
-      if (cell.t === "b") return quoted(String(value === "1" || value === "true"));
-      if (cell.t === "s") return quoted(sharedText(Number(value)) ?? damaged("no such text"));
-      if (cell.t !== undefined && cell.t !== "n") return quoted(unescapeText(value));
-      const stored = version ? plainWhole(value.trim()) : value.trim();
-      return numberCell(numberText(stored, styles[Number(cell.s ?? 0)], workbook.from1904));
-    };
-    const pieces = walkPart(file, zip, part, {
-      open(name, attributes) {
-        inPhonetics ||= name === "rPh";
-        inValue = name === "v" || (name === "t" && !inPhonetics);
-        if (name === "c") {
-          [cell, value] = [attributes, ""];
-          column = cell.r === undefined ? column + 1 : columnOf(cell.r);
-        } else if (name === "row") {
-          const next = attributes.r === undefined ? row + 1 : Number(attributes.r);
-          if (!(next > row && next <= MAX_SHEET_ROWS)) damaged("rows out of order");
-          lines += "\n".repeat(next - row - 1);
-          [row, column, rowLength, cells] = [next, -1, 0, []];
-        }
-      },
-      text(text) {
-        if (inValue) value += text;
-        if (value.length + rowLength > MAX_RECORD_BYTES) throw recordTooLarge(file.name, row);
-      },
-      close(name) {
-        inValue = false;
-        inPhonetics &&= name !== "rPh";
-        if (name === "row") {
-          merges.fill(row, cells);
-          lines += `${cells.join(",")}\n`;
-        }
-        if (name !== "c" || value === "") return;
-        if (column >= MAX_FIELDS || column < cells.length) damaged("cells out of order");
-        rowLength += (cells[column] = cellText()).length;
-      },
+    const xml = new XmlScanner(file.name);
+    const lines = new SheetLines(xml, {
+      fileName: file.name,
+      styles: await readStyles(file, zip, workbook),
+      shared: await readSharedTexts(file, zip, workbook.parts.get("sharedStrings")),
+      from1904: workbook.from1904,
+      merges: new MergeFiller(version ? (await readOutline(file, zip, part)).merges : []),
+      dropsZeroFraction: version !== undefined,
     });
-    for await (const share of pieces) {
-      if (lines.length < BLOCK_CHARACTERS) continue;
-      yield { bytes: Buffer.from(lines), bytesRead: Math.floor(share * zip.size) };
-      lines = "";
-    }
-    yield { bytes: Buffer.from(lines), bytesRead: zip.size };
+    for await (const share of feedPart(file, zip, part, xml))
+      while (lines.fill()) yield { bytes: lines.takeLines(), bytesRead: Math.floor(share * zip.size) };
+    yield { bytes: lines.takeLines(), bytesRead: zip.size };
   } finally {
     zip.close();
   }

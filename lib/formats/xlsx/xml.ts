@@ -2,29 +2,23 @@ import { SaxesParser } from "saxes";
 import { MAX_NESTING, MAX_RECORD_BYTES } from "@/lib/core/limits";
 import { damagedFile, workbookTooLarge } from "../errors";
 import type { InputFile } from "../types";
-import type { Zip } from "../zip";
+import type { Entry, Zip } from "../zip";
+import type { XmlScanner } from "./xml-scanner";
 
-export interface XmlHandlers {
-  /** Names come without their prefix. */
-  open(name: string, attributes: Record<string, string>): void;
-  close?(name: string): void;
-  text?(text: string): void;
+/** A workbook is a zip of XML files, which its standard calls parts. */
+export function entryOf(file: InputFile, zip: Zip, part: string): Entry {
+  const entry = zip.find(part);
+  if (entry === undefined) throw damagedFile(file.name, "xlsx", `no ${part}`);
+  return entry;
 }
 
-function localName(name: string): string {
-  // Nearly all names are one or two letters, too short for a prefix.
-  return name.length < 3 ? name : name.slice(name.indexOf(":") + 1);
-}
-
-/** Feeds a part of a workbook to the handlers. After each piece it yields the share that has been read. */
-export async function* walkPart(
+/** Calls `visit` for each opening tag of a small part. Names come without their prefix. */
+export async function readTags(
   file: InputFile,
   zip: Zip,
   part: string,
-  handlers: XmlHandlers,
-): AsyncGenerator<number> {
-  const entry = zip.find(part);
-  if (entry === undefined) throw damagedFile(file.name, "xlsx", `no ${part}`);
+  visit: (name: string, attributes: Record<string, string>) => void,
+): Promise<void> {
   const parser = new SaxesParser({ position: false, xmlns: false });
   const decoder = new TextDecoder();
   let read = 0;
@@ -36,29 +30,28 @@ export async function* walkPart(
   parser.on("opentag", ({ name, attributes }) => {
     lastTagAt = read;
     if (++depth > MAX_NESTING) parser.fail("nested too deep");
-    handlers.open(localName(name), attributes);
+    visit(name.slice(name.indexOf(":") + 1), attributes);
   });
-  parser.on("closetag", ({ name }) => {
-    depth--;
-    handlers.close?.(localName(name));
-  });
-  if (handlers.text) for (const event of ["text", "cdata"] as const) parser.on(event, handlers.text);
-  for await (const bytes of zip.read(entry)) {
+  parser.on("closetag", () => depth--);
+  for await (const bytes of zip.read(entryOf(file, zip, part))) {
     if ((read += bytes.length) - lastTagAt > MAX_RECORD_BYTES) throw workbookTooLarge(file.name);
     parser.write(decoder.decode(bytes, { stream: true }));
-    yield read / entry.uncompressedSize;
   }
   parser.close();
 }
 
-export async function readPart(file: InputFile, zip: Zip, part: string, handlers: XmlHandlers): Promise<void> {
-  const pieces = walkPart(file, zip, part, handlers);
-  while (!(await pieces.next()).done);
-}
-
-/** Characters that XML cannot hold are written as `_x000D_`. */
-export function unescapeText(text: string): string {
-  return text.includes("_x")
-    ? text.replace(/_x([\dA-Fa-f]{4})_/g, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)))
-    : text;
+/**
+ * Feeds a large part to a scanner, piece by piece. After each it yields the share of the part that has been read, and
+ * the caller must then take tags from the scanner until it asks for more.
+ */
+export async function* feedPart(file: InputFile, zip: Zip, part: string, xml: XmlScanner): AsyncGenerator<number> {
+  const entry = entryOf(file, zip, part);
+  let read = 0;
+  for await (const bytes of zip.read(entry)) {
+    xml.feed(bytes);
+    yield (read += bytes.length) / entry.uncompressedSize;
+  }
+  xml.feed();
+  yield 1;
+  xml.checkComplete();
 }

@@ -11,7 +11,7 @@ import { defaultOrder } from "../read/read-range";
 import { type Selection, withSelection } from "../selection";
 import { type ReadBatch, readBatches } from "./batches";
 import { fileOptions, fileOutput, lineFormat } from "./file";
-import { readCells, readText } from "./read-slice";
+import { readText } from "./read-slice";
 import { readSortedBatches } from "./sorted-batches";
 
 async function* prepended<T>(first: T[], rest: AsyncGenerator<T>): AsyncGenerator<T> {
@@ -56,17 +56,14 @@ async function contentOf(
   const order = asked.order ?? defaultOrder(selection);
   const sort = asked.sort ? readSort(columns, asked.sort, order) : undefined;
   const counts = await countsOf(selection);
-  const batches = <T>(read: ReadBatch<T>): Promise<AsyncGenerator<T>> =>
-    prefetched(
-      sort ? readSortedBatches(selection, counts, { fields, sort }, read) : readBatches(selection, counts, order, read),
-    );
-  if (format === "xlsx") {
-    const { assertFitsSheet, writeWorkbook } = await import("./workbook");
-    await assertFitsSheet(selection, fields, counts.total);
-    return writeWorkbook(fields, await batches((...batch) => readCells(...batch, fields)));
-  }
+  const workbook = format === "xlsx" ? await import("./workbook") : undefined;
+  await workbook?.assertFitsSheet(selection, fields, counts.total);
   const lines = lineFormat(fields, format, raw);
-  const body = await batches((...batch) => readText(...batch, { fields, format: lines }));
+  const read: ReadBatch<Uint8Array> = (...batch) => readText(...batch, { fields, format: lines });
+  const body = await prefetched(
+    sort ? readSortedBatches(selection, counts, { fields, sort }, read) : readBatches(selection, counts, order, read),
+  );
+  if (workbook) return workbook.workbookOf(fields, body);
   // TypeScript's declarations for browsers lack `ReadableStream.from`, so Node's own are used.
   return NodeStream.from(prepended(lines.head ? [Buffer.from(lines.head)] : [], body)) as ReadableStream<Uint8Array>;
 }

@@ -15,8 +15,9 @@ export const fileOutput = responseOf(
   "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 );
 
-export function lineFormat(fields: readonly Field[], format: "csv" | "jsonl", raw: boolean): LineFormat {
-  return format === "csv" ? csvFormat(fields, raw) : jsonLinesFormat(fields);
+/** A workbook is made from raw CSV. */
+export function lineFormat(fields: readonly Field[], format: ExportFormat, raw: boolean): LineFormat {
+  return format === "jsonl" ? jsonLinesFormat(fields) : csvFormat(fields, raw || format === "xlsx");
 }
 
 /** A file of rows that are all in memory. It is whole before the reply begins, so a failure can still give its reason. */
@@ -25,10 +26,9 @@ export async function fileOfCells(
   rows: Cell[][],
   { format, raw }: { format: ExportFormat; raw: boolean },
 ): Promise<ReadableStream<Uint8Array>> {
-  if (format === "xlsx") {
-    const { writeWorkbook } = await import("./workbook");
-    return (await new Response(writeWorkbook(fields, [rows])).blob()).stream();
-  }
   const lines = lineFormat(fields, format, raw);
-  return new Blob([lines.head, Buffer.from(writeLines(lines, rows))]).stream();
+  const body = Buffer.from(writeLines(lines, rows));
+  if (format !== "xlsx") return new Blob([lines.head, body]).stream();
+  const { workbookOf } = await import("./workbook");
+  return (await new Response(workbookOf(fields, [body])).blob()).stream();
 }

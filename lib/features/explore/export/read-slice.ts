@@ -17,7 +17,7 @@ import type { Batch } from "./batches";
 /** What a value takes in memory besides its characters, with the copies made while it is written. */
 const CELL_BYTES = 160;
 
-export async function readCells(
+async function readCells(
   selection: Selection,
   slice: Slice,
   order: Order,

@@ -1,8 +1,9 @@
-import { writeXlsxStream } from "hucre/xlsx";
 import { REST } from "@/lib/convert/reject-cells";
 import { MAX_SHEET_ROWS } from "@/lib/core/query/types";
+import { quoteCell } from "@/lib/core/values/output";
 import type { Format } from "@/lib/formats/types";
-import { MAX_CELL_LENGTH, sheetText } from "@/lib/formats/xlsx/sheet-text";
+import { MAX_CELL_LENGTH } from "@/lib/formats/xlsx/write-rows";
+import { type SheetColumn, writeWorkbook } from "@/lib/formats/xlsx/write-workbook";
 import type { Services } from "@/lib/runtime/services";
 import { countOf, type ImportRejects, walkOpenRejects } from "@/lib/store";
 import { tooManyForSheet } from "./errors";
@@ -27,30 +28,32 @@ export async function rejectsSheet(
     formats.push({ rejectSet, format: (await layoutOf(services.store, dataset, rejectSet, signal)).format });
   const headers = [...new Set(formats.flatMap(({ format }) => sheetHeaders(format).slice(0, -1))), REST];
 
-  const rows = async function* (parts: typeof formats): AsyncGenerator<string[]> {
+  const lines = async function* (parts: typeof formats): AsyncGenerator<Buffer> {
     for (const { rejectSet, format } of parts) {
       const places = headers.map((header) => sheetHeaders(format).indexOf(header));
       for await (const batch of walkOpenRejects(services.store, rejectSet, selection, signal)) {
-        for (const { row, reason, column, text } of batch) {
+        const rows = batch.map(({ row, reason, column, text }) => {
           const { cells } = splitRecord(format, text);
           // A line without cells comes back as the original, where a shortened cell would come back shortened.
           const fits = cells.every((cell) => cell.length <= MAX_CELL_LENGTH);
           const why = fits ? reason : `${reason} (too long for a sheet)`;
-          yield [
+          return [
             String(rejectSet.id),
             String(row),
             why,
             column ?? "",
             ...places.map((place) => (fits && cells[place]) || ""),
-          ].map(sheetText);
-        }
+          ];
+        });
+        yield Buffer.from(rows.map((row) => `${row.map((cell) => quoteCell(cell)).join(",")}\n`).join(""));
       }
     }
   };
-  const columns = [...LEADING, ...headers].map((header, index) => ({
-    header: sheetText(header),
-    numFmt: TEXT,
+  const columns = [...LEADING, ...headers].map((name, index): SheetColumn => ({
+    name,
+    type: "text",
+    format: TEXT,
     width: index < 2 ? 9 : 22,
   }));
-  return writeXlsxStream(rows(formats), { name: "Rejects", columns, freezePane: { rows: 1 } });
+  return writeWorkbook("Rejects", columns, lines(formats));
 }

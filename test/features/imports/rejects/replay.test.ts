@@ -1,6 +1,5 @@
 import { readXlsx, writeXlsxStream } from "hucre/xlsx";
 import { expect, it } from "vitest";
-import { sheetText } from "@/lib/formats/xlsx/sheet-text";
 import { describeStores } from "../../../support/stores";
 import { drive, lines } from "../../lookups/drive";
 
@@ -159,7 +158,7 @@ describeStores("rejects", (m) => {
     sheet[1][5] = "4";
     await sendBack(
       { dataset: d },
-      sheet.map((line) => line.map(sheetText)),
+      sheet.map((line) => line.map((cell) => cell.replaceAll("_x", "_x005F_x"))),
     );
     expect(await column(d, "a_x0042_")).toEqual(["b", "_x0041_"]);
   });
