@@ -4,7 +4,7 @@ import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { logColumns, type LogShape, type Sample, writeLogs } from "./data";
 import { compare, heading, mediansInTurns, report } from "./measure";
-import { command, discard, inFresh, type Rig, runPeer, stores, timeImport, timeMysqlPeer } from "./rig";
+import { discard, type Rig, runPeer, stores, timeImport, timeMysqlPeer } from "./rig";
 
 async function timeReadCsv(rig: Rig, { file, rows, sum }: Sample): Promise<number> {
   const { time, stdout } = await runPeer("readCsv", file, logColumns, rig.file("peer.duckdb"));
@@ -61,21 +61,6 @@ export async function spellings(rig: Rig): Promise<void> {
   await pipeline(createReadStream(plain.file), createGzip({ level: 1 }), createWriteStream(packed.file));
   await against("gzip", packed);
   discard(plain, packed);
-}
-
-export async function workbooks(rig: Rig): Promise<void> {
-  heading("A sheet of 1M rows: written by an export, then imported");
-  const logs = writeLogs(rig.file("logs.csv"), { rows: rig.scaled(1e6) });
-  const sheet = { ...logs, file: rig.file("logs.xlsx") };
-  for (const store of stores) {
-    await inFresh(rig, store, async (installation) => {
-      await command(installation, "import", logs.file, "--into", "d");
-      const exported = await command(installation, "export", "d", "--format", "xlsx", "--output", sheet.file);
-      report(`${store}, export`, exported.time);
-    });
-    report(`${store}, import`, (await timeImport(rig, store, sheet)).time);
-  }
-  discard(logs, sheet);
 }
 
 export async function memory(rig: Rig): Promise<void> {

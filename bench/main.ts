@@ -9,13 +9,14 @@ import { columnCache } from "./cache";
 import { computedColumns } from "./computed";
 import { deviceFeed, enrichment } from "./feeds";
 import { following } from "./follow";
-import { csvImports, embeddedImports, memory, spellings, workbooks } from "./imports";
+import { csvImports, embeddedImports, memory, spellings } from "./imports";
 import { keyedImports } from "./keys";
 import { logs } from "./logs";
 import { pages } from "./pages";
 import type { Rig } from "./rig";
 import { growth, shapes, smallImports } from "./shapes";
 import { tableImports } from "./tables";
+import { workbooks } from "./workbooks";
 
 const parts: Record<string, (rig: Rig) => Promise<void>> = {
   csv: csvImports,

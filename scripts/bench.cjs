@@ -4,7 +4,7 @@ const { buildIfStale, installIfNeeded } = require("./freshen.cjs");
 installIfNeeded();
 buildIfStale();
 require("esbuild").buildSync({
-  entryPoints: ["bench/main.ts", "bench/peers.ts"],
+  entryPoints: ["bench/main.ts", "bench/peers.ts", "bench/workbook-peer.ts"],
   // Two levels down, where Millrace run inside the benchmark looks for its own files.
   outdir: "node_modules/.bench",
   bundle: true,
