@@ -25,7 +25,6 @@ export function useRemedyLinks(dataset?: string | null): RemedyHandlers {
   const router = useRouter();
   const handlers: RemedyHandlers = {
     undoImport: (id) => router.push(`/imports/${id}`),
-    retryImport: (id) => router.push(`/imports/${id}`),
     listDatasets: () => router.push("/datasets"),
     listImports: () => router.push("/imports"),
   };

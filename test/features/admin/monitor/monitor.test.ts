@@ -136,6 +136,27 @@ describeStores("the monitor", (m) => {
     await expectOpen();
   });
 
+  it.runIf(m.store === "mysql")("counts a failed delivery once, for as long as it holds its import up", async () => {
+    const dataset = m.newName();
+    await m.query(`CREATE TABLE ${dataset}_target (n INTEGER PRIMARY KEY)`);
+    await m.query(`INSERT INTO ${dataset}_target VALUES (1)`);
+    await m.api("POST /datasets", {
+      definition: {
+        name: dataset,
+        afterImport: `INSERT INTO ${dataset}_target SELECT n FROM ${dataset} WHERE _import = :import`,
+      },
+    });
+    const { id } = await m.load(dataset, "n\n1\n");
+    async function openAfterRetry() {
+      const retry = await m.api("POST /datasets/:dataset/after-import/retry", { dataset });
+      await m.api("GET /jobs/:id", { id: retry.id, waitMs: 30_000 });
+      return async () => (await m.api("GET /monitor")).failures.first.filter((work) => work.dataset === dataset);
+    }
+    await expect.poll(await openAfterRetry()).toMatchObject([{ id, delivery: "failed" }]);
+    await m.query(`DELETE FROM ${dataset}_target`);
+    await expect.poll(await openAfterRetry()).toEqual([]);
+  });
+
   it("warns of rejects only while some are open, and again after a replay is undone", async () => {
     const dataset = m.newName();
     await m.api("POST /datasets", { definition: { name: dataset, columns: [{ name: "n", type: "integer" }] } });
