@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from "commander";
+import { Argument, InvalidArgumentError } from "commander";
 
 export function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
@@ -8,3 +8,5 @@ export function wholeNumber(text: string): number {
 export function commaList(text: string): string[] {
   return text.split(/[,，]/).map((item) => item.trim());
 }
+
+export const importId = (): Argument => new Argument("<id>", "the import's number").argParser(wholeNumber);

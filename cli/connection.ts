@@ -14,15 +14,13 @@ import { untilFree } from "./until-free";
 
 const HOUSEKEEPING_MS = 3600_000;
 
-const unreachable = (url: string, cause: unknown): MillraceError => {
-  const reason = messageOf(cause);
-  return new MillraceError("SERVER_UNREACHABLE", {
-    en: `Millrace at ${url} did not answer (${reason}). Check that it runs.`,
-    zh: `位于 ${url} 的 Millrace 没有响应（${reason}）。请确认它正在运行。`,
+const unreachable = (url: string, cause: unknown): MillraceError =>
+  new MillraceError("SERVER_UNREACHABLE", {
+    en: `Millrace at ${url} did not answer (${messageOf(cause)}). Check that it runs.`,
+    zh: `位于 ${url} 的 Millrace 没有响应（${messageOf(cause)}）。请确认它正在运行。`,
     kind: "unavailable",
     cause,
   });
-};
 
 function sendTo({ url, token }: Owner): Send {
   return (path, init) =>
@@ -92,11 +90,13 @@ export async function withApi(
   }
 }
 
-/** An action for commander that gets the API first, then the command's arguments and options. */
-export function viaApi<Args extends unknown[]>(
+/** Adds a subcommand whose action gets the API first, then the command's arguments and options. */
+export function apiCommand<Args extends unknown[]>(
+  parent: Command,
+  usage: string,
+  description: string,
   action: (api: ApiClient, ...args: Args) => Promise<void>,
-): (this: Command, ...args: Args) => Promise<void> {
-  return function (...args) {
-    return withApi(destinationOf(this), (api) => action(api, ...args));
-  };
+): Command {
+  const command = parent.command(usage).description(description);
+  return command.action((...args) => withApi(destinationOf(command), (api) => action(api, ...(args as Args))));
 }

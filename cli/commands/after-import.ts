@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { z } from "zod";
 import type { ApiClient } from "@/server/api/client";
-import { viaApi } from "../connection";
+import { apiCommand } from "../connection";
 import { followImport } from "../import-report";
 import { print, printList } from "../output";
 import { withRemedies } from "../remedies";
@@ -25,12 +25,7 @@ async function retry(api: ApiClient, dataset: string): Promise<void> {
 }
 
 export function addAfterImportCommands(program: Command): void {
-  const afterImport = program
-    .command("after-import")
-    .description("look after the SQL that datasets run for each import");
-  afterImport.command("list").description("list the runs that have failed").action(viaApi(listFailedRuns));
-  afterImport
-    .command("retry <dataset>")
-    .description("run it for the imports that wait, and wait")
-    .action(viaApi(retry));
+  const group = program.command("after-import").description("manage the SQL that datasets run for each import");
+  apiCommand(group, "list", "list the runs that have failed", listFailedRuns);
+  apiCommand(group, "retry <dataset>", "run it for the imports that wait, and wait", retry);
 }

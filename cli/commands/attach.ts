@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { ApiClient } from "@/server/api/client";
-import { viaApi } from "../connection";
+import { apiCommand } from "../connection";
 import { print } from "../output";
 
 interface AttachOptions {
@@ -24,13 +24,10 @@ async function attach(api: ApiClient, name: string, options: AttachOptions): Pro
 }
 
 export function addAttachCommand(program: Command): void {
-  program
-    .command("attach <name>")
-    .description("explore tables that another application writes, in place")
+  apiCommand(program, "attach <name>", "explore tables that another application writes, in place", attach)
     .requiredOption("--table <pattern>", "a table, or a pattern with {yyyy}, {yy}, {MM}, {dd} or *")
     .option("--database <url>", "mysql://user:password@host:3306/database (default: DATABASE_URL)")
     .option("--time <column>", "the column that orders the rows (default: guessed)")
     .option("--zone <zone>", "the zone of DATETIME values (default: the database server's)")
-    .option("--writable", "let imports load into the tables")
-    .action(viaApi(attach));
+    .option("--writable", "let imports load into the tables");
 }

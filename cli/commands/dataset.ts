@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { messageOf } from "@/lib/core/errors";
 import { lossNeedsYes } from "@/lib/features/datasets/changes/errors";
-import type { Unconfirmed } from "@/lib/features/datasets/jobs";
+import { changeJob } from "@/lib/features/datasets/jobs";
 import type { ApiClient } from "@/server/api/client";
-import { viaApi } from "../connection";
+import { apiCommand } from "../connection";
 import { readJsonFile } from "../input-files";
 import { print, printIndented, printList, warn } from "../output";
 import { finishJob } from "../wait";
@@ -17,7 +17,8 @@ async function listDatasets(api: ApiClient): Promise<void> {
       warn({ message: `${name}: ${messageOf(error)}` }),
     );
   }
-  await printList((await api("GET /datasets")).datasets, ({ name, rows, shards, time, zone, key }) => ({
+  const { datasets } = await api("GET /datasets");
+  await printList(datasets, ({ name, rows, shards, time, zone, key }) => ({
     name,
     rows,
     shards,
@@ -27,24 +28,21 @@ async function listDatasets(api: ApiClient): Promise<void> {
   }));
 }
 
+async function showDataset(api: ApiClient, dataset: string): Promise<void> {
+  await printIndented(await api("GET /datasets/:dataset", { dataset }));
+}
+
 async function applyDataset(api: ApiClient, file: string, { yes }: { yes?: boolean }): Promise<void> {
-  const { job, ...stored } = await api("POST /datasets", {
-    definition: await readJsonFile(file),
-    yes,
-    wait: false,
-  });
+  const { job, ...stored } = await api("POST /datasets", { definition: await readJsonFile(file), yes, wait: false });
   if (job === undefined) return printIndented(stored);
-  const { state, result } = await finishJob(api, job, () => "changing the stored rows");
-  if (state === "skipped") throw lossNeedsYes(result as Unconfirmed);
-  await printIndented(await api("GET /datasets/:dataset", { dataset: stored.name }));
+  const ended = await finishJob(api, job, () => "changing the stored rows");
+  if (ended.state === "skipped") throw lossNeedsYes(changeJob.viewSchema.parse(ended).result!);
+  await showDataset(api, stored.name);
 }
 
 async function listShards(api: ApiClient, dataset: string): Promise<void> {
-  await printList((await api("GET /datasets/:dataset/shards", { dataset })).shards, ({ table, rows, bytes }) => ({
-    table,
-    rows,
-    bytes,
-  }));
+  const { shards } = await api("GET /datasets/:dataset/shards", { dataset });
+  await printList(shards, ({ table, rows, bytes }) => ({ table, rows, bytes }));
 }
 
 async function dropDataset(api: ApiClient, dataset: string, { yes }: { yes?: boolean }): Promise<void> {
@@ -67,29 +65,19 @@ async function indexColumn(
 
 export function addDatasetCommands(program: Command): void {
   const dataset = program.command("dataset").description("define, show and drop datasets");
-  dataset.command("list").description("list the datasets").action(viaApi(listDatasets));
-  dataset
-    .command("show <name>")
-    .description("print a dataset's definition")
-    .action(viaApi(async (api, name: string) => printIndented(await api("GET /datasets/:dataset", { dataset: name }))));
-  dataset
-    .command("apply <file>")
-    .description("create or change a dataset from a JSON definition")
-    .option("--yes", "continue although stored data is lost")
-    .action(viaApi(applyDataset));
-  dataset
-    .command("shards <name>")
-    .description("list a dataset's tables with their rows and size")
-    .action(viaApi(listShards));
-  dataset
-    .command("index <name> <column>")
-    .description("on MySQL, index a column in all shards, present and future")
-    .option("--drop", "remove the index")
-    .action(viaApi(indexColumn));
-  dataset
-    .command("drop <name>")
-    .description("delete a dataset with all its rows; attached tables stay")
-    .option("--yes", "confirm")
-    .action(viaApi(dropDataset));
+  apiCommand(dataset, "list", "list the datasets", listDatasets);
+  apiCommand(dataset, "show <name>", "print a dataset's definition", showDataset);
+  const apply = apiCommand(dataset, "apply <file>", "create or change a dataset from a JSON definition", applyDataset);
+  apply.option("--yes", "continue although stored data is lost");
+  apiCommand(dataset, "shards <name>", "list a dataset's tables with their rows and size", listShards);
+  const index = apiCommand(dataset, "index <name> <column>", "on MySQL, index a column in every shard", indexColumn);
+  index.option("--drop", "remove the index");
+  const drop = apiCommand(
+    dataset,
+    "drop <name>",
+    "delete a dataset with all its rows; attached tables stay",
+    dropDataset,
+  );
+  drop.option("--yes", "confirm");
   addDatasetRejectCommands(dataset);
 }

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { ApiClient } from "@/server/api/client";
 import { wholeNumber } from "../arguments";
-import { viaApi } from "../connection";
+import { apiCommand } from "../connection";
 import { followImport } from "../import-report";
 
 async function demo(api: ApiClient, { into, rows }: { into?: string; rows?: number }): Promise<void> {
@@ -9,10 +9,7 @@ async function demo(api: ApiClient, { into, rows }: { into?: string; rows?: numb
 }
 
 export function addDemoCommand(program: Command): void {
-  program
-    .command("demo")
-    .description("import six months of made-up logs, with a payment outage to find")
+  apiCommand(program, "demo", "import six months of made-up logs, with a payment outage to find", demo)
     .option("--into <dataset>", "a new dataset (default: demo_logs)")
-    .option("--rows <number>", "how many rows (default: 500000)", wholeNumber)
-    .action(viaApi(demo));
+    .option("--rows <number>", "how many rows (default: 500000)", wholeNumber);
 }

@@ -1,15 +1,15 @@
 import type { Command } from "commander";
 import { formatCount } from "@/lib/core/format-count";
-import type { EnrichView } from "@/lib/features/lookups/routes";
+import { enrichJob } from "@/lib/features/lookups/jobs";
 import type { JobView } from "@/lib/runtime/jobs/job-view";
 import type { ApiClient } from "@/server/api/client";
-import { viaApi } from "../connection";
+import { apiCommand } from "../connection";
 import { print } from "../output";
 import { printable } from "../terminal-text";
 import { finishJob } from "../wait";
 
 function progressLine(job: JobView): string {
-  const { progress } = job as EnrichView;
+  const { progress } = enrichJob.viewSchema.parse(job);
   if (!progress?.total) return "waiting for its turn";
   const { columns, done, total, asked } = progress;
   return printable(
@@ -27,7 +27,7 @@ async function enrich(
     return print(reply, ({ cancelled }) => (cancelled ? "Cancelled. What is filled stays." : "No pass was running."));
   }
   const queued = await api("POST /datasets/:dataset/enrich", { dataset, afresh });
-  const { id, state, result } = (await finishJob(api, queued.id, progressLine)) as EnrichView;
+  const { id, state, result } = enrichJob.viewSchema.parse(await finishJob(api, queued.id, progressLine));
   await print(
     { id, dataset, state, ...result! },
     ({ asked, notFound }) =>
@@ -36,10 +36,7 @@ async function enrich(
 }
 
 export function addEnrichCommand(program: Command): void {
-  program
-    .command("enrich <dataset>")
-    .description("fill lookup columns that are still open, and wait")
+  apiCommand(program, "enrich <dataset>", "fill lookup columns that are still open, and wait", enrich)
     .option("--afresh", "ask again for every value, and overwrite what lookups filled before")
-    .option("--cancel", "stop the pass that is running")
-    .action(viaApi(enrich));
+    .option("--cancel", "stop the pass that is running");
 }

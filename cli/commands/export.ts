@@ -5,9 +5,9 @@ import { isMillraceError, messageOf, MillraceError } from "@/lib/core/errors";
 import { type ExportFormat, exportFormats } from "@/lib/core/query/types";
 import { wrongInput } from "@/lib/core/request-errors";
 import type { ApiClient, Input } from "@/server/api/client";
-import { viaApi } from "../connection";
+import { apiCommand } from "../connection";
 import { saveWhole } from "../save-whole";
-import { orderOption, readingCommand, repeated, sortOption } from "../selection";
+import { orderOption, withSelectionOptions, repeated, sortOption } from "../selection";
 
 type Options = Omit<Input<"GET /datasets/:dataset/export">, "dataset"> & { output?: string };
 
@@ -46,10 +46,9 @@ function exportRows(api: ApiClient, dataset: string, { output, ...options }: Opt
 }
 
 export function addExportCommand(program: Command): void {
-  withFileOptions(readingCommand(program, "export"), "default: as --output ends, or csv")
-    .description("write every matching row")
+  const command = apiCommand(program, "export <dataset>", "write every matching row", exportRows);
+  withFileOptions(withSelectionOptions(command), "default: as --output ends, or csv")
     .addOption(orderOption())
     .addOption(sortOption())
-    .option("--column <name>", "write only these columns, in this order; repeatable", repeated)
-    .action(viaApi(exportRows));
+    .option("--column <name>", "write only these columns, in this order; repeatable", repeated);
 }

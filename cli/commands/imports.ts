@@ -2,8 +2,8 @@ import type { Command } from "commander";
 import { MAX_LIST_SIZE } from "@/lib/core/fields";
 import { heldBy } from "@/lib/features/imports/after-import/settled";
 import type { ApiClient } from "@/server/api/client";
-import { wholeNumber } from "../arguments";
-import { viaApi } from "../connection";
+import { importId } from "../arguments";
+import { apiCommand } from "../connection";
 import { followImport, printImport, withoutProgress } from "../import-report";
 import { printList, warn } from "../output";
 import { addImportRejectCommands } from "./rejects";
@@ -48,16 +48,9 @@ async function undoImport(api: ApiClient, id: number): Promise<void> {
 export function addImportsCommands(program: Command): void {
   const imports = program.command("imports").description("look at imports, and retry or undo them");
   const byId = (name: string, description: string, action: (api: ApiClient, id: number) => Promise<void>): Command =>
-    imports
-      .command(name)
-      .description(description)
-      .argument("<id>", "the import's number", wholeNumber)
-      .action(viaApi(action));
-  imports
-    .command("list")
-    .description("list imports, newest first")
-    .option("--dataset <name>", "only those of one dataset")
-    .action(viaApi(listImports));
+    apiCommand(imports, name, description, action).addArgument(importId());
+  const list = apiCommand(imports, "list", "list imports, newest first", listImports);
+  list.option("--dataset <name>", "only those of one dataset");
   byId("show", "show an import", showImport);
   addImportRejectCommands(imports);
   byId("cancel", "stop an import; none of its rows appear", async (api, id) =>

@@ -3,7 +3,7 @@ import { type Role, roles } from "@/lib/core/roles";
 import type { IssuedLink } from "@/lib/features/auth/links";
 import { readOwner } from "@/lib/runtime/owner";
 import type { ApiClient, Input } from "@/server/api/client";
-import { viaApi, withApi } from "../connection";
+import { apiCommand, withApi } from "../connection";
 import { destinationOf } from "../destination";
 import { print, printList } from "../output";
 import { defaultPort } from "./serve";
@@ -28,6 +28,9 @@ async function change(api: ApiClient, input: Input<"PATCH /people/:email">): Pro
   await print(await api("PATCH /people/:email", input), ({ email, role, state }) => `${email}: ${role}, ${state}.`);
 }
 
+const setRole = (api: ApiClient, email: string, role: Role): Promise<void> => change(api, { email, role });
+const setDisabled = (disabled: boolean) => (api: ApiClient, email: string) => change(api, { email, disabled });
+
 async function withdraw(api: ApiClient, email: string): Promise<void> {
   await print(await api("DELETE /people/:email", { email }), () => `The invitation of ${email} is withdrawn.`);
 }
@@ -36,23 +39,18 @@ export function addPeopleCommands(program: Command): void {
   const people = program.command("people").description("manage who can sign in");
   const byEmail = (name: string, description: string): Command =>
     people.command(name).description(description).argument("<email>");
-  people.command("list").description("list the accounts").action(viaApi(list));
+  apiCommand(people, "list", "list the accounts", list);
   byEmail("invite", "create an account, and print the link that opens it")
     .addOption(roleOption())
     .action((email: string, { role }: { role: Role }) =>
       printLink(people, (api) => api("POST /people", { email, role })),
     );
-  byEmail("withdraw", "withdraw an invitation that has not been accepted").action(viaApi(withdraw));
+  apiCommand(people, "withdraw <email>", "withdraw an invitation that has not been accepted", withdraw);
   byEmail("reset-password", "print a link with which to choose a new password").action((email: string) =>
     printLink(people, (api) => api("POST /people/:email/reset", { email })),
   );
-  byEmail("role", "change someone's role")
-    .addArgument(new Argument("<role>").choices(roles))
-    .action(viaApi((api, email: string, role: Role) => change(api, { email, role })));
-  byEmail("disable", "sign someone out, and keep them out").action(
-    viaApi((api, email: string) => change(api, { email, disabled: true })),
-  );
-  byEmail("enable", "let someone sign in again").action(
-    viaApi((api, email: string) => change(api, { email, disabled: false })),
-  );
+  const changeRole = apiCommand(people, "role <email>", "change someone's role", setRole);
+  changeRole.addArgument(new Argument("<role>").choices(roles));
+  apiCommand(people, "disable <email>", "sign someone out, and keep them out", setDisabled(true));
+  apiCommand(people, "enable <email>", "let someone sign in again", setDisabled(false));
 }

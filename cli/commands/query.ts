@@ -5,15 +5,16 @@ import type { Cell } from "@/lib/core/query/types";
 import { type ColumnType, isNumeric } from "@/lib/core/values/types";
 import type { ApiClient, Input } from "@/server/api/client";
 import { wholeNumber } from "../arguments";
-import { viaApi } from "../connection";
+import { apiCommand } from "../connection";
 import { print, printLine, wantsJson, warn } from "../output";
-import { orderOption, readingCommand, repeated, sortOption } from "../selection";
+import { orderOption, withSelectionOptions, repeated, sortOption } from "../selection";
 import { tableOf } from "../terminal-text";
 import { withFileOptions, writeDownload } from "./export";
 
 const LONGEST_CELL = 80;
 
-type Options<Given> = Omit<Given, "dataset">;
+type PageOptions = Omit<Input<"GET /datasets/:dataset/rows">, "dataset">;
+type SummaryOptions = Omit<Input<"GET /datasets/:dataset/summary/export">, "dataset"> & { output?: string };
 
 function shortened(value: unknown): string {
   const text = typeof value === "object" && value !== null ? JSON.stringify(value) : String(value ?? "");
@@ -29,31 +30,17 @@ function cellTable(columns: Array<{ name: string; type: ColumnType }>, rows: Arr
   );
 }
 
-async function query(
-  api: ApiClient,
-  dataset: string,
-  options: Options<Input<"GET /datasets/:dataset/rows">>,
-): Promise<void> {
-  await print(
-    await api("GET /datasets/:dataset/rows", { ...options, dataset }),
-    ({ columns, rows, page, size, total }) => {
-      if (!total) return "No rows match.";
-      const place = `Page ${formatCount(page)} of ${formatCount(Math.ceil(total / size))}; ${formatCount(total)} ${total === 1 ? "row" : "rows"} in all.`;
-      return rows.length > 0 ? `${cellTable(columns, rows)}\n\n${place}` : place;
-    },
-  );
+async function query(api: ApiClient, dataset: string, options: PageOptions): Promise<void> {
+  const result = await api("GET /datasets/:dataset/rows", { ...options, dataset });
+  await print(result, ({ columns, rows, page, size, total }) => {
+    if (!total) return "No rows match.";
+    const place = `Page ${formatCount(page)} of ${formatCount(Math.ceil(total / size))}; ${formatCount(total)} ${total === 1 ? "row" : "rows"} in all.`;
+    return rows.length > 0 ? `${cellTable(columns, rows)}\n\n${place}` : place;
+  });
 }
 
-async function summary(
-  api: ApiClient,
-  dataset: string,
-  {
-    output,
-    format: given,
-    raw,
-    ...options
-  }: Options<Input<"GET /datasets/:dataset/summary/export">> & { output?: string },
-): Promise<void> {
+async function summary(api: ApiClient, dataset: string, flags: SummaryOptions): Promise<void> {
+  const { output, format: given, raw, ...options } = flags;
   if (output ?? given ?? raw) {
     return writeDownload({ output, format: given }, (format) =>
       api("GET /datasets/:dataset/summary/export", { ...options, format, raw, dataset }),
@@ -80,23 +67,22 @@ async function sql(api: ApiClient, statement: string, { limit }: { limit?: numbe
 }
 
 export function addQueryCommands(program: Command): void {
-  readingCommand(program, "query")
-    .description("print one page of rows, with the exact total")
+  withSelectionOptions(apiCommand(program, "query <dataset>", "print one page of rows, with the exact total", query))
     .addOption(orderOption())
     .addOption(sortOption())
     .option("--page <number>", "default: 1", wholeNumber)
-    .option("--size <rows>", "up to 1000; default: 50", wholeNumber)
-    .action(viaApi(query));
-  withFileOptions(readingCommand(program, "summary"), "write a file in place of a table")
-    .description("count, sum and average rows by group")
+    .option("--size <rows>", "up to 1000; default: 50", wholeNumber);
+  const summaries = apiCommand(program, "summary <dataset>", "count, sum and average rows by group", summary);
+  withFileOptions(withSelectionOptions(summaries), "write a file in place of a table")
     .option("--by <group>", "a column, or time:minute|hour|day|week|month; up to twice", repeated)
     .option("--measure <measure>", "count, or distinct|sum|avg|min|max|median|p90|p95|p99:COLUMN; repeatable", repeated)
     .option("--sort <name>", "a group or a measure, with - before it to descend")
-    .option("--limit <groups>", "default: 1000, or all in a file", wholeNumber)
-    .action(viaApi(summary));
-  program
-    .command("sql <statement>")
-    .description("run one SELECT over the datasets, in DuckDB's dialect")
-    .option("--limit <rows>", "default: 10000", wholeNumber)
-    .action(viaApi(sql));
+    .option("--limit <groups>", "default: 1000, or all in a file", wholeNumber);
+  const statement = apiCommand(
+    program,
+    "sql <statement>",
+    "run one SELECT over the datasets, in DuckDB's dialect",
+    sql,
+  );
+  statement.option("--limit <rows>", "default: 10000", wholeNumber);
 }

@@ -5,8 +5,8 @@ import { MAX_LIST_SIZE } from "@/lib/core/fields";
 import { wrongInput } from "@/lib/core/request-errors";
 import type { Selection } from "@/lib/features/imports/rejects/selection";
 import type { ApiClient } from "@/server/api/client";
-import { wholeNumber } from "../arguments";
-import { viaApi } from "../connection";
+import { importId, wholeNumber } from "../arguments";
+import { apiCommand } from "../connection";
 import { followImport } from "../import-report";
 import { fileBody } from "../input-files";
 import { print, printList } from "../output";
@@ -81,35 +81,26 @@ async function dismiss(api: ApiClient, id: number, rows: number[]): Promise<void
 }
 
 export function addImportRejectCommands(imports: Command): void {
-  const byId = (name: string, description: string): Command =>
-    byKind(imports.command(name).description(description).argument("<id>", "the import's number", wholeNumber));
-  byId("rejects", "list an import's open rejects")
-    .option(...SHEET)
-    .action(viaApi(listOfImport));
-  byId("replay", "import those records again, and wait")
-    .argument(...FIXED_SHEET)
-    .action(
-      viaApi(async (api, id: number, file: string | undefined, filters: Filters) =>
-        replay(api, await ofImport(api, id), file, filters),
-      ),
-    );
-  imports
-    .command("dismiss")
-    .description("close rejects permanently, without importing them")
-    .argument("<id>", "the import's number", wholeNumber)
-    .argument("<rows...>", "their rows", (row, rows: number[] = []) => [...rows, wholeNumber(row)])
-    .action(viaApi(dismiss));
+  byKind(apiCommand(imports, "rejects", "list an import's open rejects", listOfImport))
+    .addArgument(importId())
+    .option(...SHEET);
+  const replayImport = async (api: ApiClient, id: number, file: string | undefined, filters: Filters): Promise<void> =>
+    replay(api, await ofImport(api, id), file, filters);
+  byKind(apiCommand(imports, "replay", "import those records again, and wait", replayImport))
+    .addArgument(importId())
+    .argument(...FIXED_SHEET);
+  apiCommand(imports, "dismiss", "close rejects permanently, without importing them", dismiss)
+    .addArgument(importId())
+    .argument("<rows...>", "their rows", (row, rows: number[] = []) => [...rows, wholeNumber(row)]);
 }
 
 export function addDatasetRejectCommands(dataset: Command): void {
-  byDate(dataset.command("rejects <name>").description("list the open rejects, newest import first"))
-    .option(...SHEET)
-    .action(viaApi((api, name: string, options: ListOptions) => listOfDataset(api, { dataset: name, ...options })));
-  byDate(dataset.command("replay <name>").description("import those records again, and wait"))
-    .argument(...FIXED_SHEET)
-    .action(
-      viaApi((api, name: string, file: string | undefined, filters: Filters) =>
-        replay(api, { dataset: name }, file, filters),
-      ),
-    );
+  const list = (api: ApiClient, name: string, options: ListOptions): Promise<void> =>
+    listOfDataset(api, { dataset: name, ...options });
+  const replayDataset = (api: ApiClient, name: string, file: string | undefined, filters: Filters): Promise<void> =>
+    replay(api, { dataset: name }, file, filters);
+  byDate(apiCommand(dataset, "rejects <name>", "list the open rejects, newest import first", list)).option(...SHEET);
+  byDate(apiCommand(dataset, "replay <name>", "import those records again, and wait", replayDataset)).argument(
+    ...FIXED_SHEET,
+  );
 }

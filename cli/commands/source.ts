@@ -2,11 +2,11 @@ import type { Command } from "commander";
 import { fromFailure } from "@/lib/core/errors";
 import { MAX_LIST_SIZE } from "@/lib/core/fields";
 import { FILES_FAILED } from "@/lib/features/sources/errors";
+import { pollJob } from "@/lib/features/sources/request-poll";
 import type { FileState } from "@/lib/features/sources/states";
-import type { FailedFile, PollProgress } from "@/lib/features/sources/views";
-import type { JobView } from "@/lib/runtime/jobs/job-view";
+import type { FailedFile } from "@/lib/features/sources/views";
 import type { ApiClient, Output } from "@/server/api/client";
-import { viaApi } from "../connection";
+import { apiCommand } from "../connection";
 import { followImport } from "../import-report";
 import { readJsonFile } from "../input-files";
 import { print, printIndented, printList, warn } from "../output";
@@ -60,10 +60,10 @@ async function pollSource(api: ApiClient, source: string): Promise<void> {
   const { poll, unfinished } = await api("POST /sources/:source/polls", { source });
   if (unfinished) warn({ message: `Another poll of ${source} has not ended. Waiting for that one instead.` });
   const { id } = unfinished ?? poll;
-  const ended = (await waitUntilEnded(
-    (waitMs) => api("GET /jobs/:id", { id, waitMs }),
-    ({ progress }) => (progress ? `files to go: ${(progress as PollProgress).waiting}` : "listing the inbox"),
-  )) as JobView<PollProgress>;
+  const ended = await waitUntilEnded(
+    async (waitMs) => pollJob.viewSchema.parse(await api("GET /jobs/:id", { id, waitMs })),
+    ({ progress }) => (progress ? `files to go: ${progress.waiting}` : "listing the inbox"),
+  );
   // Its own caller prints its imports, unless that died and this command took the work over.
   if (unfinished && (unfinished.worker ?? ended.worker) === ended.worker) return;
   for (const importId of ended.progress?.imports ?? []) await followImport(api, importId);
@@ -115,23 +115,18 @@ const setPaused = (paused: boolean) => async (api: ApiClient, source: string) =>
 
 export function addSourceCommands(program: Command): void {
   const source = program.command("source").description("pick files up from folders, FTP, FTPS and SFTP");
-  const add = (
-    usage: string,
-    description: string,
-    action: (api: ApiClient, argument: string) => Promise<void>,
-  ): Command => source.command(usage).description(description).action(viaApi(action));
-  add("list", "list the sources", listSources);
-  add("show <name>", "print a source's definition", showSource);
-  add("test <file>", "try a JSON definition's connection, without storing it", testSource);
-  add("apply <file>", "create or change a source from a JSON definition", async (api, file) =>
+  apiCommand(source, "list", "list the sources", listSources);
+  apiCommand(source, "show <name>", "print a source's definition", showSource);
+  apiCommand(source, "test <file>", "try a JSON definition's connection, without storing it", testSource);
+  apiCommand(source, "apply <file>", "create or change a source from a JSON definition", async (api, file: string) =>
     printIndented(await api("POST /sources", { definition: await readJsonFile(file) })),
   );
-  add("poll <name>", "take the files that are ready, and wait for their imports", pollSource);
-  add("inbox <name>", "list the files that the last poll left, each with why", listInbox);
-  add("failures <name>", "list the files that failed, newest first, each with why", listFailedFiles);
-  add("pause <name>", "stop polling on the schedule", setPaused(true));
-  add("resume <name>", "poll on the schedule again", setPaused(false));
-  add("delete <name>", "delete a source; its imports and its files stay", async (api, name) =>
+  apiCommand(source, "poll <name>", "take the files that are ready, and wait for their imports", pollSource);
+  apiCommand(source, "inbox <name>", "list the files that the last poll left, each with why", listInbox);
+  apiCommand(source, "failures <name>", "list the files that failed, newest first, each with why", listFailedFiles);
+  apiCommand(source, "pause <name>", "stop polling on the schedule", setPaused(true));
+  apiCommand(source, "resume <name>", "poll on the schedule again", setPaused(false));
+  apiCommand(source, "delete <name>", "delete a source; its imports and its files stay", async (api, name: string) =>
     print(await api("DELETE /sources/:source", { source: name }), () => `Deleted ${name}.`),
   );
 }

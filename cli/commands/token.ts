@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { type Role, roles } from "@/lib/core/roles";
 import type { ApiClient } from "@/server/api/client";
 import { wholeNumber } from "../arguments";
-import { viaApi } from "../connection";
+import { apiCommand } from "../connection";
 import { print, printList } from "../output";
 import { printable } from "../terminal-text";
 
@@ -29,19 +29,12 @@ async function revoke(api: ApiClient, id: number): Promise<void> {
 
 export function addTokenCommands(program: Command): void {
   const token = program.command("token").description("manage tokens for the API");
-  token
-    .command("create")
-    .description("create a token and print it, this once")
+  apiCommand(token, "create", "create a token and print it, this once", create)
     .addOption(roleOption())
     .option("--name <name>", "what will use it")
     .option("--days <days>", 'how long it lasts, or "never" (default: 90)', (text) =>
       text === "never" ? text : wholeNumber(text),
-    )
-    .action(viaApi(create));
-  token.command("list").description("list the tokens").action(viaApi(list));
-  token
-    .command("revoke")
-    .description("end a token at once")
-    .argument("<id>", "its number", wholeNumber)
-    .action(viaApi(revoke));
+    );
+  apiCommand(token, "list", "list the tokens", list);
+  apiCommand(token, "revoke", "end a token at once", revoke).argument("<id>", "its number", wholeNumber);
 }

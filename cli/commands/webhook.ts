@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { ApiClient } from "@/server/api/client";
-import { viaApi } from "../connection";
+import { apiCommand } from "../connection";
 import { readJsonFile } from "../input-files";
 import { print, printIndented, printList } from "../output";
 
@@ -31,11 +31,8 @@ async function deleteWebhook(api: ApiClient, webhook: string): Promise<void> {
 
 export function addWebhookCommands(program: Command): void {
   const webhook = program.command("webhook").description("send alerts to a chat or another program");
-  webhook.command("list").description("list the webhooks").action(viaApi(listWebhooks));
-  webhook.command("test <file>").description("send a test message, storing nothing").action(viaApi(testWebhook));
-  webhook
-    .command("apply <file>")
-    .description("create or change a webhook from a JSON definition")
-    .action(viaApi(applyWebhook));
-  webhook.command("delete <name>").description("delete a webhook").action(viaApi(deleteWebhook));
+  apiCommand(webhook, "list", "list the webhooks", listWebhooks);
+  apiCommand(webhook, "test <file>", "send a test message, storing nothing", testWebhook);
+  apiCommand(webhook, "apply <file>", "create or change a webhook from a JSON definition", applyWebhook);
+  apiCommand(webhook, "delete <name>", "delete a webhook", deleteWebhook);
 }
