@@ -25,11 +25,12 @@ async function serve(options: { port?: string; host: string; dev?: boolean }): P
   // This also loads .env, which may set PORT.
   const settings = loadSettings();
   const port = portOf(options.port ?? defaultPort());
-  const [{ runUntil }, { startWebServer }, { issueLink, needsSetup }] = await Promise.all([
+  const [{ letHeapGrow, runUntil }, { startWebServer }, { issueLink, needsSetup }] = await Promise.all([
     import("../open-services"),
     import("@/server/web-server"),
     import("@/lib/features/auth/links"),
   ]);
+  letHeapGrow({ servesPages: true });
   await runUntil(stopped, settings, async (services) => {
     const { url, close } = await startWebServer(services, { ...options, port });
     services.onClose(close);
