@@ -2,6 +2,7 @@
 
 import { useLocale } from "next-intl";
 import { type ReactNode, useSyncExternalStore } from "react";
+import { getOrCreate } from "@/lib/core/get-or-create";
 import { cn } from "./cn";
 import { createFormats, type Formats, type Instant } from "./formats";
 
@@ -20,10 +21,7 @@ export function useZone(): string {
 
 export function useFormat(): Formats {
   const [locale, zone] = [useLocale(), useZone()];
-  const key = `${locale} ${zone}`;
-  const formats = formatsByReader.get(key) ?? createFormats(locale, zone);
-  formatsByReader.set(key, formats);
-  return formats;
+  return getOrCreate(formatsByReader, `${locale} ${zone}`, () => createFormats(locale, zone));
 }
 
 const tickMs = 5000;

@@ -1,4 +1,5 @@
 import { type BucketCounts, type Layout, monthOfBucket } from "@/lib/core/dataset/layout";
+import { groupBy } from "@/lib/core/group-by";
 import { bucketRange } from "@/lib/core/query/key-range";
 import type { Sql } from "./dialects/dialect";
 import { rangeSql } from "./query/conditions";
@@ -17,12 +18,7 @@ export function totalOf(counts: BucketCounts): number {
 }
 
 export function byMonth(layout: Layout, counts: BucketCounts): Map<string, BucketCounts> {
-  const months = new Map<string, BucketCounts>();
-  for (const entry of counts) {
-    const month = monthOfBucket(layout, entry[0]);
-    if (!months.get(month)?.push(entry)) months.set(month, [entry]);
-  }
-  return months;
+  return groupBy(counts, ([bucket]) => monthOfBucket(layout, bucket));
 }
 
 /** Cuts one month's buckets into ranges of about `maxRows` counted rows. A larger bucket stays whole. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { getOrCreate } from "@/lib/core/get-or-create";
 import { bodyTooLarge, wrongInput } from "@/lib/core/request-errors";
 import type { UseCase } from "@/lib/runtime/use-case";
 
@@ -7,16 +8,9 @@ const MAX_JSON_MEGABYTES = 2;
 type Property = z.core.JSONSchema.JSONSchema;
 const propertiesByUseCase = new WeakMap<UseCase, Record<string, Property>>();
 
-function propertiesOf(useCase: UseCase): Record<string, Property> {
-  const known = propertiesByUseCase.get(useCase);
-  if (known) return known;
+function describeInput({ input }: UseCase): Record<string, Property> {
   // With no metadata, a named schema is written out in place, and not referred to.
-  const { properties = {} } = z.toJSONSchema(useCase.input, {
-    io: "input",
-    unrepresentable: "any",
-    metadata: z.registry(),
-  });
-  propertiesByUseCase.set(useCase, properties as Record<string, Property>);
+  const { properties = {} } = z.toJSONSchema(input, { io: "input", unrepresentable: "any", metadata: z.registry() });
   return properties as Record<string, Property>;
 }
 
@@ -53,7 +47,7 @@ export async function jsonBody(request: Request): Promise<object> {
 
 /** Path, query and JSON body as one object. An empty parameter counts as absent. */
 export async function inputOf(request: Request, params: Record<string, string>, useCase: UseCase): Promise<object> {
-  const properties = propertiesOf(useCase);
+  const properties = getOrCreate(propertiesByUseCase, useCase, () => describeInput(useCase));
   const { searchParams } = new URL(request.url);
   const query = [...new Set(searchParams.keys())].map(
     (name) => [name, searchParams.getAll(name).filter(Boolean)] as const,

@@ -1,3 +1,4 @@
+import { getOrCreate } from "@/lib/core/get-or-create";
 import { MAX_FIELDS } from "@/lib/core/limits";
 import type { ShortYear } from "@/lib/core/values/time-cursor";
 import { type ColumnType, isNumeric } from "@/lib/core/values/types";
@@ -53,10 +54,7 @@ export class FileProfile {
   }
 
   profileOf(target: Target): Profile {
-    const key = `${target.fields.join()}:${target.name}`;
-    const profile = this.profiles.get(key) ?? this.startProfile(target);
-    this.profiles.set(key, profile);
-    return profile;
+    return getOrCreate(this.profiles, `${target.fields.join()}:${target.name}`, () => this.startProfile(target));
   }
 
   add(chunk: Chunk): void {

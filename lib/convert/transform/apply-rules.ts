@@ -1,3 +1,4 @@
+import { getOrCreate } from "@/lib/core/get-or-create";
 import { viewOf } from "@/lib/core/values/ascii";
 import { textCell } from "@/lib/core/values/output";
 import type { ValueType } from "@/lib/core/values/types";
@@ -76,7 +77,6 @@ const compiled = new WeakMap<RulesPlan, Map<number | undefined, Rules>>();
 
 /** Compiled once for all of a plan's chunks, since a rule may list 100,000 values. */
 export function rulesOf(plan: RulesPlan, after?: number): Rules {
-  const ofPlan = compiled.get(plan) ?? new Map<number | undefined, Rules>();
-  compiled.set(plan, ofPlan.set(after, ofPlan.get(after) ?? new Rules(plan, after)));
-  return ofPlan.get(after)!;
+  const ofPlan = getOrCreate(compiled, plan, () => new Map<number | undefined, Rules>());
+  return getOrCreate(ofPlan, after, () => new Rules(plan, after));
 }

@@ -3,6 +3,7 @@ import path from "node:path";
 import type { Layout } from "@/lib/core/dataset/layout";
 import { unsealTable } from "@/lib/core/dataset/table";
 import { MillraceError } from "@/lib/core/errors";
+import { getOrCreate } from "@/lib/core/get-or-create";
 import type { Services } from "@/lib/runtime/services";
 import {
   type AttachedRead,
@@ -38,15 +39,14 @@ interface Registry {
 const registries = new WeakMap<Store, Registry>();
 
 function registryOf(services: AttachedServices): Registry {
-  const known = registries.get(services.store);
-  if (known) return known;
-  const registry: Registry = { byName: new Map(), servers: new Map() };
-  registries.set(services.store, registry);
-  services.onClose(async () => {
-    await Promise.all([...registry.byName.values()].map(({ tables }) => tables.close()));
-    await Promise.allSettled([...registry.servers.values()].map(async (server) => (await server).engine.close()));
+  return getOrCreate(registries, services.store, () => {
+    const { byName, servers }: Registry = { byName: new Map(), servers: new Map() };
+    services.onClose(async () => {
+      await Promise.all([...byName.values()].map(({ tables }) => tables.close()));
+      await Promise.allSettled([...servers.values()].map(async (server) => (await server).engine.close()));
+    });
+    return { byName, servers };
   });
-  return registry;
 }
 
 const urlNeeded = (): MillraceError =>
@@ -63,11 +63,9 @@ export function tableServerUrl({ secrets, settings }: Services<"secrets" | "sett
 }
 
 function connect({ servers }: Registry, url: URL): Promise<Store> {
-  const server =
-    servers.get(url.href) ??
-    openTableServer(url).catch((error: unknown) => (servers.delete(url.href), Promise.reject(error)));
-  servers.set(url.href, server);
-  return server;
+  return getOrCreate(servers, url.href, () =>
+    openTableServer(url).catch((error: unknown) => (servers.delete(url.href), Promise.reject(error))),
+  );
 }
 
 const countsFile = ({ folder }: AttachedServices, id: number): string => path.join(folder.root, "counts", `${id}.json`);

@@ -1,3 +1,4 @@
+import { getOrCreate } from "@/lib/core/get-or-create";
 import type { Services } from "@/lib/runtime/services";
 import { findLoad, readSnapshot, type Store } from "@/lib/store";
 import { countsOf } from "./read/counting";
@@ -23,12 +24,11 @@ const warmers = new WeakMap<Services, { signal: AbortSignal; last: Promise<void>
  */
 export function warmPieces(services: Services, dataset: string, importId: number): void {
   if (!services.worker.started) return;
-  let warmer = warmers.get(services);
-  if (!warmer) {
+  const warmer = getOrCreate(warmers, services, () => {
     const stop = new AbortController();
-    warmers.set(services, (warmer = { signal: stop.signal, last: Promise.resolve() }));
     services.onClose(() => (stop.abort(), warmers.get(services)?.last));
-  }
+    return { signal: stop.signal, last: Promise.resolve() };
+  });
   const { signal } = warmer;
   warmer.last = warmer.last
     .then(() => warm(services.store, dataset, importId, signal))

@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import { groupBy } from "@/lib/core/group-by";
 import { shardTable, stateOfRow } from "../dataset-state";
 import type { Session } from "../store";
 
@@ -59,12 +60,6 @@ type Described = Record<string, string | number | null>;
 const numberOrNull = (value: unknown): number | null => (value === null ? null : Number(value));
 const textOrNull = (value: Described[string] | undefined): string | null => value?.toString() ?? null;
 
-function groupBy(rows: Described[], column: string): Map<string, Described[]> {
-  const groups = new Map<string, Described[]>();
-  for (const row of rows) if (!groups.get(String(row[column]))?.push(row)) groups.set(String(row[column]), [row]);
-  return groups;
-}
-
 /** The shards and views of a Millrace that keeps its data in this database. */
 async function ownTables(session: Session): Promise<Set<string>> {
   const states = (await session.db.selectFrom("millrace_datasets").selectAll().execute()).map(stateOfRow);
@@ -120,7 +115,7 @@ function columnOfRow(row: Described): ColumnSchema {
 }
 
 function indexesOfRows(rows: Described[]): IndexSchema[] {
-  return [...groupBy(rows, "name")].map(([name, parts]) => ({
+  return [...groupBy(rows, ({ name }) => String(name))].map(([name, parts]) => ({
     name,
     unique: Number(parts[0]!.repeats) === 0,
     ordered: parts[0]!.kind === "BTREE",
@@ -132,23 +127,20 @@ function indexesOfRows(rows: Described[]): IndexSchema[] {
 export async function describeTables(session: Session, tables: readonly TableSummary[]): Promise<TableSchema[]> {
   if (tables.length === 0) return [];
   const wanted = sql`table_schema = DATABASE() AND table_name IN (${sql.join(tables.map(({ name }) => name))})`;
-  const byTable = (rows: Described[]): Map<string, Described[]> => groupBy(rows, "owner");
-  const columns = byTable(
-    await session.rows(
-      sql<Described>`SELECT table_name AS owner, column_name AS name, data_type AS data_type, column_type AS column_type,
-          is_nullable AS nullable, column_default AS initial, extra AS extra, character_maximum_length AS characters,
-          character_octet_length AS bytes, numeric_precision AS digits, COALESCE(numeric_scale, datetime_precision) AS scale,
-          character_set_name AS charset, collation_name AS collation, column_comment AS comment
-        FROM information_schema.columns WHERE ${wanted} ORDER BY ordinal_position`,
-    ),
+  const columnRows = await session.rows(
+    sql<Described>`SELECT table_name AS owner, column_name AS name, data_type AS data_type, column_type AS column_type,
+        is_nullable AS nullable, column_default AS initial, extra AS extra, character_maximum_length AS characters,
+        character_octet_length AS bytes, numeric_precision AS digits, COALESCE(numeric_scale, datetime_precision) AS scale,
+        character_set_name AS charset, collation_name AS collation, column_comment AS comment
+      FROM information_schema.columns WHERE ${wanted} ORDER BY ordinal_position`,
   );
-  const indexParts = byTable(
-    await session.rows(
-      sql<Described>`SELECT table_name AS owner, index_name AS name, non_unique AS repeats, index_type AS kind,
-          column_name AS part, sub_part AS prefix
-        FROM information_schema.statistics WHERE ${wanted} ORDER BY index_name, seq_in_index`,
-    ),
+  const indexRows = await session.rows(
+    sql<Described>`SELECT table_name AS owner, index_name AS name, non_unique AS repeats, index_type AS kind,
+        column_name AS part, sub_part AS prefix
+      FROM information_schema.statistics WHERE ${wanted} ORDER BY index_name, seq_in_index`,
   );
+  const columns = groupBy(columnRows, ({ owner }) => owner);
+  const indexParts = groupBy(indexRows, ({ owner }) => owner);
   return tables
     .filter(({ name }) => columns.has(name))
     .map((table) => {

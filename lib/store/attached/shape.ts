@@ -1,4 +1,5 @@
 import type { Column, Layout } from "@/lib/core/dataset/layout";
+import { groupBy } from "@/lib/core/group-by";
 import { type Clock, clockFor, HOUR_SECONDS } from "@/lib/core/values/clock";
 import type { ValueType } from "@/lib/core/values/types";
 import { type ColumnSchema, findColumn, type TableSchema } from "./describe";
@@ -36,11 +37,8 @@ function timeTypeOf(column: ColumnSchema): ValueType | undefined {
 
 /** `tables` are oldest first. The newest gives the columns their order, and those that it lacks follow. */
 export function shapeOf(tables: TableSchema[], time: TimeColumn | null, zone: string): Shape {
-  const versions = new Map<string, ColumnSchema[]>();
-  for (const column of tables.toReversed().flatMap(({ columns }) => columns)) {
-    const folded = column.name.toLowerCase();
-    if (!versions.get(folded)?.push(column)) versions.set(folded, [column]);
-  }
+  const newestFirst = tables.toReversed().flatMap(({ columns }) => columns);
+  const versions = groupBy(newestFirst, ({ name }) => name.toLowerCase());
   const described = [...versions].map(([folded, all]) => {
     const { name, comment, dataType, collation } = all[0]!;
     const isTime = folded === time?.name.toLowerCase();

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { groupBy } from "@/lib/core/group-by";
 import { matchTables, type TableSummary } from "@/lib/store";
 
 export const tableChoiceSchema = z.object({
@@ -40,14 +41,9 @@ function patternOfFamily(wildcard: string, names: string[]): string {
 export function proposePatterns(tables: TableSummary[]): TableChoice[] {
   const byName = new Map(tables.map((table) => [table.name, table]));
   const names = [...byName.keys()];
-  const patterns = new Set<string>();
-  const families = new Map<string, string[]>();
-  for (const name of names) {
-    const dated = patternOf(name, LONG_DATES);
-    const wildcard = name.replace(LAST_NUMBER, "*");
-    if (dated) patterns.add(dated);
-    else if (!families.get(wildcard)?.push(name)) families.set(wildcard, [name]);
-  }
+  const patterns = new Set(names.flatMap((name) => patternOf(name, LONG_DATES) ?? []));
+  const undated = names.filter((name) => !patternOf(name, LONG_DATES));
+  const families = groupBy(undated, (name) => name.replace(LAST_NUMBER, "*"));
   const singles: string[] = [];
   for (const [wildcard, family] of families) {
     if (family.length > 1) patterns.add(patternOfFamily(wildcard, family));

@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import { groupBy } from "@/lib/core/group-by";
 import type { Store } from "../../../store";
 
 export interface UserTable {
@@ -24,10 +25,10 @@ export async function listUserTables(store: Store, datasets: string[]): Promise<
   );
   const isOwn = (table: string): boolean =>
     table.startsWith("millrace_") || datasets.includes(/^(.+)_(all|\d{4}_\d\d)$/.exec(table)?.[1] ?? "");
-  const tables = new Map<string, UserTable>();
-  for (const { tableName, name, type, comment, required } of rows.filter((row) => !isOwn(row.tableName))) {
-    if (!tables.has(tableName)) tables.set(tableName, { name: tableName, columns: [] });
-    tables.get(tableName)!.columns.push({ name, type, comment, required: Number(required) === 1 });
-  }
-  return [...tables.values()];
+  return [...groupBy(rows, ({ tableName }) => tableName)]
+    .filter(([name]) => !isOwn(name))
+    .map(([name, columns]) => ({
+      name,
+      columns: columns.map(({ tableName: _, ...column }) => ({ ...column, required: Number(column.required) === 1 })),
+    }));
 }
