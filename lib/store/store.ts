@@ -1,4 +1,4 @@
-import { type DatabaseIntrospector, type Driver, Kysely } from "kysely";
+import { type DatabaseIntrospector, DummyDriver, Kysely } from "kysely";
 import type { MillraceError } from "@/lib/core/errors";
 import type { Capabilities } from "./dialects/capabilities";
 import type { Dialect, Sql } from "./dialects/dialect";
@@ -19,24 +19,17 @@ export class Session {
     readonly dialect: Dialect,
     signal?: AbortSignal,
   ) {
-    const unused = async (): Promise<void> => {};
-    const driver: Driver = {
-      acquireConnection: async () => ({
-        async executeQuery({ sql, parameters }) {
-          signal?.throwIfAborted();
-          return connection.run(sql, parameters);
-        },
-        streamQuery() {
-          throw new Error("Long results are read in short queries, by key.");
-        },
-      }),
-      init: unused,
-      beginTransaction: unused,
-      commitTransaction: unused,
-      rollbackTransaction: unused,
-      releaseConnection: unused,
-      destroy: unused,
-    };
+    // Kysely only builds and runs statements here. The session itself holds the connection and its transactions.
+    const driver = new DummyDriver();
+    driver.acquireConnection = async () => ({
+      async executeQuery({ sql, parameters }) {
+        signal?.throwIfAborted();
+        return connection.run(sql, parameters);
+      },
+      streamQuery() {
+        throw new Error("Long results are read in short queries, by key.");
+      },
+    });
     this.db = new Kysely({
       dialect: {
         createDriver: () => driver,

@@ -1,8 +1,8 @@
-import { promisify } from "node:util";
-import mysql2, { type Pool, type PoolConnection } from "mysql2";
+import type { Pool, PoolConnection } from "mysql2";
 import type { Engine } from "../dialects/engine";
 import { mysqlAddress } from "../dialects/mysql/address";
 import type { Server } from "../dialects/mysql/connection";
+import { closePools, createPool, firstRow, readVersion } from "../dialects/mysql/pools";
 import { AttachedConnection } from "./connection";
 import { attachedDialect } from "./dialect";
 import { explainConnectError, explainServerError, serverTooOld } from "./errors";
@@ -25,27 +25,14 @@ const READ_ONLY = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED, READ 
 export async function openAttachedEngine(url: URL): Promise<Engine> {
   const address = mysqlAddress(url);
   const where = `${address.host}:${address.port}`;
-  const createPool = (connectionLimit: number): Pool =>
-    mysql2.createPool({
-      ...address,
-      charset: "UTF8MB4_BIN",
-      flags: ["-LOCAL_FILES"],
-      connectTimeout: 5000,
-      connectionLimit,
-      // The pool closes idle connections only when this is below its limit.
-      maxIdle: connectionLimit - 1,
-      idleTimeout: IDLE_MS,
-      supportBigNumbers: true,
-      bigNumberStrings: true,
-      dateStrings: true,
-      jsonStrings: true,
-    });
+  const options = { ...address, flags: ["-LOCAL_FILES"], idleTimeout: IDLE_MS };
+  const readers = createPool({ ...options, connectionLimit: MAX_CONNECTIONS });
   // Cancelling a query must not wait for a free connection.
-  const [readers, control] = [createPool(MAX_CONNECTIONS), createPool(1)];
+  const control = createPool({ ...options, connectionLimit: 1 });
   const server: Server = {
     localInfile: false,
     explain: (error) => explainServerError(error, where),
-    killQuery: async (threadId) => void (await runOnce(control, `KILL QUERY ${threadId}`)),
+    killQuery: async (threadId) => void (await firstRow(await take(control), `KILL QUERY ${threadId}`)),
   };
 
   const take = (pool: Pool): Promise<AttachedConnection> =>
@@ -55,27 +42,13 @@ export async function openAttachedEngine(url: URL): Promise<Engine> {
       ),
     );
 
-  async function runOnce<Row>(pool: Pool, statement: string): Promise<Row[]> {
-    const connection = await take(pool);
-    try {
-      return (await connection.run<Row>(statement)).rows;
-    } finally {
-      connection.release(true);
-    }
-  }
+  const close = (): Promise<void> => closePools([readers, control]);
 
-  async function close(): Promise<void> {
-    await Promise.allSettled([readers, control].map((pool) => promisify(pool.end.bind(pool))()));
-  }
-
-  async function identify(): Promise<{ isMariadb: boolean; release: number; description: string }> {
-    const [row] = await runOnce<{ version: string }>(readers, "SELECT VERSION() AS version");
-    const isMariadb = /mariadb/i.test(row!.version);
-    const [major = 0, minor = 0, patch = 0] = row!.version.match(/\d+/g)?.map(Number) ?? [];
-    const release = major * 10_000 + minor * 100 + patch;
-    const description = `${isMariadb ? "MariaDB" : "MySQL"} ${row!.version.split("-")[0]}`;
-    if (release < (isMariadb ? 100_300 : 50_708)) throw serverTooOld(description);
-    return { isMariadb, release, description };
+  async function identify(): Promise<ReturnType<typeof readVersion>> {
+    const row = await firstRow<{ version: string }>(await take(readers), "SELECT VERSION() AS version");
+    const version = readVersion(row!.version);
+    if (version.release < (version.isMariadb ? 100_300 : 50_708)) throw serverTooOld(version.description);
+    return version;
   }
 
   const { isMariadb, release, description } = await identify().catch(

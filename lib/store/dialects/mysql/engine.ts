@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
-import { promisify } from "node:util";
-import mysql2, { type Pool, type PoolConnection } from "mysql2";
+import type { Pool, PoolConnection } from "mysql2";
+import { getOrCreate } from "@/lib/core/get-or-create";
 import { storeBusy, storeInUse } from "../../errors";
 import type { Engine, Purpose } from "../engine";
 import { mysqlAddress } from "./address";
 import { MysqlConnection, type Server } from "./connection";
 import { mysqlDialect } from "./dialect";
 import { explainMysqlError } from "./errors";
+import { closePools, createPool, firstRow, readVersion } from "./pools";
 
 /** `control` is for server locks and for cancelling queries, which must not wait for a free connection of the others. */
 type PoolName = Exclude<Purpose, "guest"> | "control";
@@ -40,23 +41,8 @@ export async function openMysql(url: URL): Promise<Engine> {
   };
 
   function poolFor(purpose: PoolName): Pool {
-    const pool =
-      pools.get(purpose) ??
-      mysql2.createPool({
-        ...address,
-        charset: "UTF8MB4_BIN",
-        connectTimeout: 5000,
-        connectionLimit: poolSizes[purpose],
-        // The pool closes idle connections only when this is below its limit.
-        maxIdle: poolSizes[purpose] - 1,
-        idleTimeout: purpose === "write" ? 4000 : 60_000,
-        supportBigNumbers: true,
-        bigNumberStrings: true,
-        dateStrings: true,
-        jsonStrings: true,
-      });
-    pools.set(purpose, pool);
-    return pool;
+    const limits = { connectionLimit: poolSizes[purpose], idleTimeout: purpose === "write" ? 4000 : 60_000 };
+    return getOrCreate(pools, purpose, () => createPool({ ...address, ...limits }));
   }
 
   async function connect(purpose: PoolName): Promise<MysqlConnection> {
@@ -80,12 +66,7 @@ export async function openMysql(url: URL): Promise<Engine> {
   }
 
   async function control<Row>(statement: string): Promise<Row | undefined> {
-    const connection = await connect("control");
-    try {
-      return (await connection.run<Row>(statement)).rows[0];
-    } finally {
-      connection.release(true);
-    }
+    return firstRow<Row>(await connect("control"), statement);
   }
 
   /** A lock on the server, held until the connection is dropped. Its name must be short, and is shared by all databases. */
@@ -114,18 +95,18 @@ export async function openMysql(url: URL): Promise<Engine> {
   async function close(): Promise<void> {
     clearTimeout(ownershipCheck);
     ownershipCheck = undefined;
-    await Promise.allSettled([...pools.values()].map((pool) => promisify(pool.end.bind(pool))()));
+    await closePools(pools.values());
   }
 
   const facts = await control<{ version: string; localInfile: unknown }>(
     "SELECT VERSION() AS version, @@local_infile AS localInfile",
   ).catch(async (error: unknown) => (await close(), Promise.reject(error)));
-  const isMariadb = /mariadb/i.test(facts!.version);
+  const { isMariadb, description } = readVersion(facts!.version);
   server.localInfile = Number(facts!.localInfile) === 1;
 
   return {
     dialect: mysqlDialect(isMariadb),
-    description: `${isMariadb ? "MariaDB" : "MySQL"} ${facts!.version.split("-")[0]}`,
+    description,
     connect: (purpose) => connect(purpose === "guest" ? "read" : purpose),
     async exclusively(work) {
       const lock = await takeLock("start", 60);
