@@ -1,5 +1,7 @@
 import { toFailure } from "@/lib/core/errors";
-import { LazyConnection } from "@/lib/features/sources/connections/lazy-connection";
+import { LazyConnection } from "@/lib/core/lazy-connection";
+import { connect } from "@/lib/features/sources/connections/connect";
+import type { Connection } from "@/lib/features/sources/connections/connection";
 import { filesFailed } from "@/lib/features/sources/errors";
 import { recordPollDone, recordPollFailed } from "@/lib/features/sources/health";
 import { ChangeCheck } from "@/lib/features/sources/polling/change-check";
@@ -10,11 +12,16 @@ import { isTransient } from "@/lib/runtime/jobs/faults";
 export const pollHandler = pollJob.handle(async (context) => {
   const { services, job, signal } = context;
   const stored = await getSource(services.catalog, job.source!);
-  let connection: LazyConnection | undefined;
+  let connection: LazyConnection<Connection> | undefined;
+  signal.addEventListener("abort", () => void connection?.close(), { once: true });
   let failedCount: number;
   try {
     const source = openDefinition(services.secrets, stored);
-    connection = new LazyConnection(source, services.folder.root, signal);
+    // Servers drop a connection that idles through a long import, so it is closed then, and made again.
+    connection = new LazyConnection(async () => {
+      signal.throwIfAborted();
+      return connect(source, services.folder.root);
+    });
     const pollInbox = source.follow
       ? (await import("@/lib/features/sources/following/follow")).followInbox
       : (await import("@/lib/features/sources/polling/poll")).pollInbox;

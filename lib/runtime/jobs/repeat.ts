@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Services } from "../services";
 
 /** Runs `work` now and then again after each pause, until the services close. A failed round is only logged. */
@@ -7,15 +8,13 @@ export function repeat(
   work: (signal: AbortSignal) => Promise<void>,
 ): void {
   const closing = new AbortController();
-  let timer: NodeJS.Timeout | undefined;
-  let round = run();
+  const { signal } = closing;
   async function run(): Promise<void> {
-    await work(closing.signal).catch((err: unknown) => services.log.warn({ err }, "periodic work was cut short"));
-    if (!closing.signal.aborted) timer = setTimeout(() => (round = run()), pauseMs);
+    while (!signal.aborted) {
+      await work(signal).catch((err: unknown) => services.log.warn({ err }, "periodic work was cut short"));
+      await sleep(pauseMs, undefined, { signal }).catch(() => {});
+    }
   }
-  services.onClose(() => {
-    closing.abort();
-    clearTimeout(timer);
-    return round;
-  });
+  const running = run();
+  services.onClose(() => (closing.abort(), running));
 }

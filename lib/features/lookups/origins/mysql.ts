@@ -3,28 +3,23 @@ import { addressOf } from "@/lib/core/dataset/lookup-secrets";
 import { listOf, splitParts } from "@/lib/core/dataset/lookup-values";
 import type { OriginSettings } from "@/lib/core/dataset/lookups";
 import { isMillraceError, messageOf } from "@/lib/core/errors";
+import { LazyConnection } from "@/lib/core/lazy-connection";
 import { unknownField } from "@/lib/features/datasets/errors";
-import { type LookupTable, openLookupTable } from "@/lib/store";
+import { openLookupTable } from "@/lib/store";
 import { ambiguous } from "../errors";
 import { type Origin, Outage } from "./origin";
 
 export function mysqlOrigin(settings: OriginSettings<"mysql">, fields: readonly string[]): Origin {
   const place = `${addressOf(settings)} ${settings.table}`;
   const keys = listOf(settings.key);
-  let opened: Promise<LookupTable> | undefined;
-  const open = (): Promise<LookupTable> =>
+  const connection = new LazyConnection(() =>
     openLookupTable(new URL(settings.url), settings.table, keys, fields, (name, present) =>
       unknownField(place, name, present),
-    );
-
-  async function close(): Promise<void> {
-    const closing = opened;
-    opened = undefined;
-    (await closing?.catch(() => undefined))?.close();
-  }
+    ),
+  );
 
   async function read(values: readonly string[]): Promise<Answer[]> {
-    const table = await (opened ??= open());
+    const table = await connection.open();
     const found = new Map<string | null, Answer>();
     // The column's collation may ignore case; filing rows under their own key keeps the match exact.
     const asked = values.map((value) => splitParts(value, keys.length));
@@ -44,9 +39,9 @@ export function mysqlOrigin(settings: OriginSettings<"mysql">, fields: readonly 
     concurrency: 1,
     fetch: (values) =>
       read(values).catch(async (error: unknown) => {
-        await close();
+        await connection.close();
         throw isMillraceError(error) ? error : new Outage(messageOf(error));
       }),
-    close,
+    close: () => connection.close(),
   };
 }

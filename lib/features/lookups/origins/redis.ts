@@ -3,6 +3,7 @@ import type { Answer } from "@/lib/convert/types";
 import { addressOf } from "@/lib/core/dataset/lookup-secrets";
 import type { OriginSettings } from "@/lib/core/dataset/lookups";
 import { messageOf } from "@/lib/core/errors";
+import { LazyConnection } from "@/lib/core/lazy-connection";
 import { entryLacksFields, notJson } from "../errors";
 import { jsonField, parseExactJson, pathsOf, textAt } from "./json-fields";
 import { type Origin, Outage } from "./origin";
@@ -15,27 +16,18 @@ export function redisOrigin(settings: OriginSettings<"redis">, fields: readonly 
   const readsJson = fields.some((field) => field !== WHOLE);
   const place = `${addressOf(settings)} ${settings.hash ?? settings.key}`;
   const read = settings.key === undefined ? hashReader(settings.hash!) : keyReader(settings.key, width);
-  let connection: Promise<Redis> | undefined;
+  const connection = new LazyConnection(connect);
 
-  async function connect(): Promise<Redis> {
+  async function connect(): Promise<{ redis: Redis; close(): void }> {
     // The caller does the retrying, so ioredis must neither queue nor reconnect.
     const redis = new Redis(settings.url, { lazyConnect: true, retryStrategy: null, commandTimeout: 10_000 });
     let cause: unknown;
     redis.on("error", (error) => (cause ??= error));
     await redis.connect().catch((error) => (cause ??= error));
     // A database that cannot be selected is only an event, after which the client would read database 0.
-    if (cause === undefined) return redis;
+    if (cause === undefined) return { redis, close: () => redis.disconnect() };
     redis.disconnect();
     throw cause;
-  }
-
-  async function close(): Promise<void> {
-    const closing = connection;
-    connection = undefined;
-    await closing?.then(
-      (redis) => redis.disconnect(),
-      () => {},
-    );
   }
 
   function answerOfHash(entry: Record<string, string>, value: string): Answer {
@@ -60,14 +52,15 @@ export function redisOrigin(settings: OriginSettings<"redis">, fields: readonly 
     batchSize: 5000,
     concurrency: 1,
     async fetch(values) {
-      const entries = await (connection ??= connect())
-        .then((redis) => read(redis, values))
+      const entries = await connection
+        .open()
+        .then(({ redis }) => read(redis, values))
         .catch(async (error: unknown) => {
-          await close();
+          await connection.close();
           throw new Outage(messageOf(error));
         });
       return entries.map((entry, index) => answerOf(entry, values[index]!));
     },
-    close,
+    close: () => connection.close(),
   };
 }

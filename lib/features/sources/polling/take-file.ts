@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { type Failure, fromFailure, isMillraceError, toFailure } from "@/lib/core/errors";
 import { failureSchema } from "@/lib/core/failure";
 import { fromJson } from "@/lib/core/json";
+import type { LazyConnection } from "@/lib/core/lazy-connection";
 import { MAX_FILE_BYTES } from "@/lib/core/limits";
 import { findShownDataset } from "@/lib/features/datasets/provisional";
 import { deliveryHold, retryDelivery, waitForDelivery } from "@/lib/features/imports/after-import/wait";
@@ -12,8 +13,7 @@ import { cancelled } from "@/lib/runtime/jobs/errors";
 import type { Job, JobContext } from "@/lib/runtime/jobs/job";
 import { findJob, retryJob } from "@/lib/runtime/jobs/queue";
 import type { SourceFile } from "@/prisma/generated/sqlite/client";
-import { toRaw } from "../connections/connection";
-import type { LazyConnection } from "../connections/lazy-connection";
+import { type Connection, toRaw } from "../connections/connection";
 import type { SourceDefinition } from "../definition";
 import { datasetGone, leavesFileInInbox, shortDownload } from "../errors";
 import { importIdsOf } from "../sources";
@@ -26,7 +26,7 @@ const IDLE_MS = 2000;
 
 export interface Poll extends JobContext<PollProgress> {
   source: SourceDefinition;
-  connection: LazyConnection;
+  connection: LazyConnection<Connection>;
   changes: ChangeCheck;
 }
 
