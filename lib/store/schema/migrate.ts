@@ -1,22 +1,7 @@
 import { formatTooNew } from "../errors";
 import type { Session, Store } from "../store";
-import { bookkeepingTables, metaTable } from "./bookkeeping";
-import { addLoadColumns, restartComparedLoads } from "./migrate-loads";
-import { addRejectColumns } from "./migrate-rejects";
-
-/** The format's version is the number of steps taken. Each can be repeated, and none changes once released. */
-const steps: Array<(session: Session) => Promise<void>> = [
-  async (session) => {
-    const { dialect } = session;
-    for (const statement of bookkeepingTables(dialect).flatMap((table) => dialect.createTable(table)))
-      await session.run(statement);
-  },
-  async (session) => {
-    await addLoadColumns(session);
-    await restartComparedLoads(session);
-  },
-  addRejectColumns,
-];
+import { metaTable } from "./bookkeeping";
+import { steps } from "./migrations";
 
 export async function readMeta(session: Session, name: string): Promise<string | undefined> {
   const query = session.db.selectFrom("millrace_meta").select("value").where("name", "=", name);
