@@ -2,7 +2,7 @@ import { z } from "zod";
 import { findDataset } from "@/lib/features/datasets/datasets";
 import { defineJob } from "@/lib/runtime/jobs/define-job";
 import { isTransient } from "@/lib/runtime/jobs/faults";
-import { datasetLane, type JobContext } from "@/lib/runtime/jobs/job";
+import type { JobContext } from "@/lib/runtime/jobs/job";
 import type { Services } from "@/lib/runtime/services";
 import { lacksKeyIndex, matchIndexes, readState, type Store, Writer } from "@/lib/store";
 
@@ -39,6 +39,6 @@ export async function queueKeyIndexes(services: Services<"catalog" | "coordinati
   for (const { name: dataset } of await catalog.dataset.findMany({ select: { name: true } })) {
     if (!(await needsIndex(store, dataset))) continue;
     if (await catalog.job.count({ where: { dataset, kind: keyIndexJob.kind, state: { not: "done" } } })) continue;
-    await keyIndexJob.enqueue(services, { lane: datasetLane(dataset), dataset, startedBy: "Millrace", input: {} });
+    await keyIndexJob.enqueue(services, { dataset, input: {} });
   }
 }

@@ -1,12 +1,11 @@
 import { findDataset, openDataset } from "@/lib/features/datasets/datasets";
 import { purgeJob } from "@/lib/features/imports/jobs";
 import { findLeftovers } from "@/lib/features/imports/leftovers";
-import { datasetLane } from "@/lib/runtime/jobs/job";
 import type { Services } from "@/lib/runtime/services";
 import { finishSwap, hiddenLoads, purgeLeftover, reshape } from "@/lib/store";
 
 export async function queuePurge(services: Services<"catalog" | "coordination">, dataset: string): Promise<void> {
-  await purgeJob.enqueueOnce(services, { lane: datasetLane(dataset), dataset, startedBy: "Millrace", input: {} });
+  await purgeJob.enqueueOnce(services, { dataset, input: {} });
 }
 
 export const purgeHandler = purgeJob.handle(async (context) => {

@@ -1,7 +1,6 @@
 import { findDataset, listDatasets, openDataset } from "@/lib/features/datasets/datasets";
 import { retainJob } from "@/lib/features/datasets/jobs";
 import { applyRetention, expiredMonths } from "@/lib/features/datasets/retention";
-import { datasetLane } from "@/lib/runtime/jobs/job";
 import type { Services } from "@/lib/runtime/services";
 import { readState } from "@/lib/store";
 
@@ -16,7 +15,6 @@ export async function queueRetention(services: Services<"catalog" | "coordinatio
     if (definition.retainMonths === null) continue;
     const state = await services.store.read(undefined, (session) => readState(session, name));
     if (!state || expiredMonths(state, definition.retainMonths).length === 0) continue;
-    const job = { lane: datasetLane(name), dataset: name, startedBy: "Millrace", input: {} };
-    await retainJob.enqueueOnce(services, job);
+    await retainJob.enqueueOnce(services, { dataset: name, input: {} });
   }
 }

@@ -2,7 +2,7 @@
 // all fail, it is abandoned: it is not shown and its name is free, but it stays for their rejects and for a retry.
 import { DAY_MS } from "@/lib/core/values/calendar";
 import type { Catalog } from "@/lib/runtime/catalog/catalog";
-import { datasetLane, type Job, unfinishedStates } from "@/lib/runtime/jobs/job";
+import { unfinishedStates } from "@/lib/runtime/jobs/job";
 import { waitForJob } from "@/lib/runtime/jobs/queue";
 import type { Services } from "@/lib/runtime/services";
 import { type Dataset, findDataset } from "./datasets";
@@ -27,19 +27,12 @@ export async function confirmDataset(catalog: Catalog, name: string): Promise<vo
   await catalog.dataset.updateMany({ where: { name, provisional: true }, data: { provisional: false } });
 }
 
-function queueDrop(
-  services: Services<"catalog" | "coordination">,
-  { id, name }: Omit<Dataset, "definition">,
-): Promise<Job> {
-  const job = { lane: datasetLane(name), dataset: name, startedBy: "Millrace" };
-  return dropJob.enqueue(services, { ...job, input: { datasetId: id } });
-}
-
 /** Drops an abandoned dataset whose name differs only in letter case, since the two cannot both exist. */
 export async function freeName(services: Services<"catalog" | "coordination" | "worker">, name: string): Promise<void> {
   const other = await services.catalog.dataset.findUnique({ where: { foldedName: name.toLowerCase() } });
   if (!other || other.name === name || !(await isAbandoned(services.catalog, other.name))) return;
-  await waitForJob(services, (await queueDrop(services, other)).id, new AbortController().signal);
+  const drop = await dropJob.enqueue(services, { dataset: other.name, input: { datasetId: other.id } });
+  await waitForJob(services, drop.id, new AbortController().signal);
 }
 
 /** Housekeeping: an abandoned dataset goes once none of its imports can be retried. */
@@ -50,6 +43,7 @@ export async function dropAbandoned(services: Services<"catalog" | "coordination
   const where = { name: { in: await abandonedDatasets(catalog) }, changedAt };
   for (const dataset of await catalog.dataset.findMany({ where })) {
     const retryable = { dataset: dataset.name, OR: [{ spooled: { not: null } }, { state: { in: unfinishedStates } }] };
-    if ((await catalog.job.count({ where: retryable })) === 0) await queueDrop(services, dataset);
+    if (await catalog.job.count({ where: retryable })) continue;
+    await dropJob.enqueue(services, { dataset: dataset.name, input: { datasetId: dataset.id } });
   }
 }

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { indexNeedless, indexNotOurs, unknownColumn } from "@/lib/core/query/errors";
 import { getDataset } from "@/lib/features/datasets/datasets";
 import { defineJob } from "@/lib/runtime/jobs/define-job";
-import { datasetLane } from "@/lib/runtime/jobs/job";
 import { defineUseCase } from "@/lib/runtime/use-case";
 import { select } from "./selection";
 
@@ -23,7 +22,6 @@ export const changeIndex = defineUseCase({
     const columns = (await select({ dataset }, context))?.snapshot.layout.columns ?? [];
     if (!services.store.capabilities.hasSecondaryIndexes) throw indexNeedless();
     if (!columns.some(({ name }) => name === input.column)) throw unknownColumn(input.column, columns);
-    const job = { lane: datasetLane(dataset), dataset, startedBy: caller.name, input };
-    return indexJob.view(await indexJob.enqueue(services, job));
+    return indexJob.view(await indexJob.enqueue(services, { dataset, startedBy: caller.name, input }));
   },
 });

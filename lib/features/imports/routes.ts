@@ -7,7 +7,7 @@ import { localCaller } from "@/lib/core/roles";
 import { recordAudit } from "@/lib/features/auth/audit";
 import { withWaits } from "@/lib/runtime/jobs/activity";
 import { wrongState } from "@/lib/runtime/jobs/errors";
-import { datasetLane, type Job, jobStates } from "@/lib/runtime/jobs/job";
+import { type Job, jobStates } from "@/lib/runtime/jobs/job";
 import { pageOfJobs } from "@/lib/runtime/jobs/job-page";
 import { cancelJob, retryJob, waitForJob } from "@/lib/runtime/jobs/queue";
 import { type CallContext, defineUseCase } from "@/lib/runtime/use-case";
@@ -151,7 +151,7 @@ export const importRoutes = {
       const { state, dataset } = found;
       if (state === "undone") return showImport(id, context, 0);
       if (state !== "done") throw wrongState(id, state, { en: "undone", zh: "撤销" });
-      const undo = { lane: datasetLane(dataset!), dataset, urgent: true, startedBy: caller.name };
+      const undo = { dataset: dataset!, urgent: true, startedBy: caller.name };
       const queued = await undoJob.enqueue(services, { ...undo, input: { importId: id } });
       await audit(context, "import.undo", found, queued.id);
       const { error } = undoJob.view(await waitForJob(services, queued.id, signal));

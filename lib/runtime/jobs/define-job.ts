@@ -2,11 +2,12 @@ import { z } from "zod";
 import { fromJson } from "@/lib/core/json";
 import { isUniqueViolation } from "../catalog/catalog";
 import type { Services } from "../services";
-import type { Job, JobContext, JobEnd, JobHandler } from "./job";
+import { datasetLane, type Job, type JobContext, type JobEnd, type JobHandler } from "./job";
 import { jobView, type JobView, jobViewSchema } from "./job-view";
 
-/** The queue fills in the other columns. */
-type NewJob = Pick<Job, "lane" | "startedBy"> & Partial<Pick<Job, Scheduling | ImportedFile | "dataset" | "parentId">>;
+/** Unless told otherwise, a job runs in its dataset's lane, and Millrace itself has started it. */
+type NewJob = ({ dataset: string } | Pick<Job, "lane">) & Partial<Pick<Job, Origin | Scheduling | ImportedFile>>;
+type Origin = "lane" | "dataset" | "parentId" | "startedBy";
 type Scheduling = "urgent" | "requestKey" | "notBefore";
 type ImportedFile =
   "file" | "fileHash" | "fileHead" | "followed" | "fileBytes" | "fileChangedAt" | "spooled" | "source";
@@ -35,13 +36,21 @@ interface JobSchemas<Input, Progress, Result> {
   result?: z.ZodType<Result>;
 }
 
+const laneOf = (job: NewJob): string => job.lane ?? datasetLane(job.dataset!);
+
 /** Jobs outlive upgrades, so each schema must still accept what released versions stored. */
 export function defineJob<Input, Progress = never, Result = never>(
   kind: string,
   { input, progress = z.never(), result = z.never() }: JobSchemas<Input, Progress, Result>,
 ): JobDefinition<Input, Progress, Result> {
   const enqueue: Queue<Input> = async ({ catalog, coordination }, fields) => {
-    const data = { ...fields, kind, input: JSON.stringify(fields.input ?? {}) };
+    const data = {
+      startedBy: "Millrace",
+      ...fields,
+      lane: laneOf(fields),
+      kind,
+      input: JSON.stringify(fields.input ?? {}),
+    };
     const job = await catalog.job.create({ data }).catch((error: unknown) => {
       if (!fields.requestKey || !isUniqueViolation(error)) throw error;
       return catalog.job.findUniqueOrThrow({ where: { requestKey: fields.requestKey } });
@@ -53,7 +62,7 @@ export function defineJob<Input, Progress = never, Result = never>(
     kind,
     enqueue,
     async enqueueOnce(services, job) {
-      const waiting = await services.catalog.job.findFirst({ where: { state: "queued", lane: job.lane, kind } });
+      const waiting = await services.catalog.job.findFirst({ where: { state: "queued", lane: laneOf(job), kind } });
       return waiting ?? enqueue(services, job);
     },
     inputOf: (job) => fromJson(input, job.input),

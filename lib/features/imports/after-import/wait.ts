@@ -20,8 +20,7 @@ export function queueDelivery(
   input: { retry?: boolean; requested?: boolean } = {},
   startedBy = "Millrace",
 ): Promise<Job> {
-  const job = { lane: datasetLane(dataset), dataset, startedBy, input };
-  return (input.retry ? afterImportJob.enqueue : afterImportJob.enqueueOnce)(services, job);
+  return (input.retry ? afterImportJob.enqueue : afterImportJob.enqueueOnce)(services, { dataset, startedBy, input });
 }
 
 /**
