@@ -29,6 +29,11 @@ export async function listUserTables(store: Store, datasets: string[]): Promise<
     .filter(([name]) => !isOwn(name))
     .map(([name, columns]) => ({
       name,
-      columns: columns.map(({ tableName: _, ...column }) => ({ ...column, required: Number(column.required) === 1 })),
+      columns: columns.map((row) => ({
+        name: row.name,
+        type: row.type,
+        comment: row.comment,
+        required: Number(row.required) === 1,
+      })),
     }));
 }
