@@ -30,6 +30,7 @@ export { type RowRange, allRowRanges, inGroups, inMonths, rowRangesOf } from "./
 export { countValues, valueCounts } from "./fill/value-counts";
 export { beginAttempt, beginTableAttempt, clearForMerge, clearUnpublished } from "./loads/attempts";
 export { readCounts } from "./loads/counts";
+export { type IncomingRecord, findEqualRows } from "./loads/equal-rows";
 export { expireMonths } from "./loads/expire";
 export {
   type Attempt,

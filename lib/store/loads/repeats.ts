@@ -10,8 +10,8 @@ type Row = Record<string, unknown>;
 
 /** Longer values are compared here rather than sent back to the database. */
 const MAX_PROBED_LENGTH = 500;
-const MAX_PROBED_COLUMNS = 12;
-const MAX_CANDIDATES = 20_000;
+export const MAX_PROBED_COLUMNS = 12;
+export const MAX_CANDIDATES = 20_000;
 
 interface RepeatSearch {
   dataset: string;
@@ -25,7 +25,7 @@ interface RepeatSearch {
   among: { only: number } | { except: number[] };
 }
 
-function amongValues(column: string, rows: Row[]): Sql[] {
+export function amongValues(column: string, rows: Row[]): Sql[] {
   const values = [...new Set(rows.map((row) => row[column]))];
   if (values.some((value) => typeof value === "string" && value.length > MAX_PROBED_LENGTH)) return [];
   const tests = values.includes(null) ? [sql`${sql.id(column)} IS NULL`] : [];
