@@ -5,7 +5,9 @@ import { useTranslations } from "next-intl";
 import Link from "next/link";
 import { Dialog } from "radix-ui";
 import { type ReactNode, useState } from "react";
+import { UploadStatus, UploadWatcher } from "@/components/upload/lazy-status";
 import { AccountMenu } from "./account-menu";
+import { useHasRole } from "./caller";
 import { Logo } from "./logo";
 import { Navigation } from "./navigation";
 
@@ -15,6 +17,7 @@ const rail = "fixed inset-y-0 left-0 flex flex-col gap-2 overflow-y-auto bg-rail
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   const t = useTranslations("shell");
   const [drawerOpen, setDrawerOpen] = useState(false);
+  const mayUpload = useHasRole("operator");
   const home = (
     <Link href="/" prefetch={false} className="flex h-12 shrink-0 items-center rounded-md px-2 outline-rail-accent">
       <Logo />
@@ -29,6 +32,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         <div className={`${rail} w-50 max-lg:hidden`}>
           {home}
           <Navigation />
+          {mayUpload && <UploadStatus />}
           <AccountMenu />
         </div>
         <div className="flex items-center justify-between bg-rail px-2 lg:hidden">
@@ -44,6 +48,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
                   <Logo />
                 </Dialog.Title>
                 <Navigation onNavigate={() => setDrawerOpen(false)} />
+                {mayUpload && <UploadStatus onNavigate={() => setDrawerOpen(false)} />}
                 <AccountMenu />
               </Dialog.Content>
             </Dialog.Portal>
@@ -53,6 +58,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
       <main id="content" className="flex min-w-0 flex-col gap-4 p-4 lg:ml-50 lg:px-6 lg:py-5">
         {children}
       </main>
+      {mayUpload && <UploadWatcher />}
     </>
   );
 }

@@ -2,33 +2,100 @@
 
 import { useTranslations } from "next-intl";
 import Link from "next/link";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { datasetHref } from "@/components/hrefs";
 import { useHasRole } from "@/components/shell/caller";
 import { Button } from "@/components/ui/button";
-import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
-import { Input, Select } from "@/components/ui/input";
-import { type ColumnType, columnTypes } from "@/lib/core/values/types";
-import type { ColumnChoice } from "@/lib/features/imports/uploads/choices";
+import { optionsOf, SelectField, TextField } from "@/components/ui/form-fields";
+import { FormError, SchemaForm, SubmitButton } from "@/components/ui/schema-form";
+import { useSchemaForm } from "@/components/ui/use-schema-form";
+import { columnTypes } from "@/lib/core/values/types";
+import { type ColumnChoice, columnChoiceSchema } from "@/lib/features/imports/uploads/column-choice";
 import type { PreviewColumn } from "@/lib/features/imports/uploads/preview-view";
-import { choiceFor, type PreviewProps } from "./use-draft";
+import { choiceFor, type PreviewProps } from "./draft-editor";
 
 interface Props extends PreviewProps {
   column: PreviewColumn;
   onDone(): void;
 }
 
+interface FormProps extends Pick<Props, "column" | "preview"> {
+  chosen: ColumnChoice | undefined;
+  onApply(choice: ColumnChoice): void;
+  /** More buttons. */
+  children: ReactNode;
+}
+
+const lacksYear = (format: string): boolean => format !== "" && !/y/i.test(format);
+
+function ColumnForm({ column, preview, chosen, onApply, children }: FormProps): ReactNode {
+  const t = useTranslations("upload.column");
+  const common = useTranslations("common");
+  const header = column.headers[0]!;
+  const holdsTimes = (type: string): boolean => ["date", "timestamp"].includes(type || column.type);
+  const form = useSchemaForm({
+    values: {
+      name: column.name,
+      type: chosen?.type ?? "",
+      clock: [chosen?.from].flat()[1] ?? "",
+      format: chosen?.format ?? "",
+      year: String(chosen?.year ?? ""),
+    },
+    schema: columnChoiceSchema,
+    toInput: ({ name, type, clock, format, year }) => ({
+      from: header,
+      name: name.trim(),
+      type: type || undefined,
+      ...(holdsTimes(type) && {
+        ...(clock && { from: [header, clock], type: "timestamp" }),
+        format: format || undefined,
+        year: lacksYear(format) ? Number(year) : undefined,
+      }),
+    }),
+    onSubmit: async (choice) => onApply(choice),
+    saves: false,
+  });
+  const { type, format } = form.hookForm.watch();
+  return (
+    <SchemaForm form={form} className="gap-3">
+      <TextField
+        name="name"
+        label={t("name")}
+        hint={t("from", { header: column.headers.join(" + ") })}
+        maxLength={64}
+      />
+      <SelectField name="type" label={t("type")} hint={t(type ? "setHint" : "guessHint")}>
+        <option value="">{column.guessed ? t("guessed", { type: common(`types.${column.type}`) }) : t("guess")}</option>
+        {optionsOf(columnTypes, (each) => common(`types.${each}`))}
+      </SelectField>
+      {holdsTimes(type) && (
+        <>
+          <SelectField name="clock" label={t("clockFrom")}>
+            <option value="">{t("sameColumn")}</option>
+            {optionsOf(
+              preview.headers.filter((other) => other !== header),
+              (other) => other,
+            )}
+          </SelectField>
+          <TextField name="format" label={t("format")} hint={t("formatHint")} />
+          {lacksYear(format) && <TextField name="year" label={t("year")} inputMode="numeric" />}
+        </>
+      )}
+      <FormError />
+      <div className="flex gap-1">
+        <SubmitButton className="mr-auto">{t("apply")}</SubmitButton>
+        {children}
+      </div>
+    </SchemaForm>
+  );
+}
+
 /** Renames, retypes or leaves out a column that has no rows yet. */
 export function ColumnEditor({ column, preview, editor, onDone }: Props): ReactNode {
   const t = useTranslations("upload.column");
-  const common = useTranslations("common");
   const isAdmin = useHasRole("admin");
   const { headers, standing } = column;
-  const header = headers[0]!;
   const chosen = choiceFor(editor.draft, headers);
-  const [form, setForm] = useState<ColumnChoice>({ from: header, ...chosen, name: column.name });
-  const change = (part: Partial<ColumnChoice>): void => setForm({ ...form, ...part });
   function finish(choice: ColumnChoice | null): void {
     editor.setColumn(headers, choice, column.name);
     onDone();
@@ -61,95 +128,13 @@ export function ColumnEditor({ column, preview, editor, onDone }: Props): ReactN
     );
   }
 
-  const type = form.type ?? column.type;
-  const isTime = type === "date" || type === "timestamp";
+  const leftOut = { from: headers[0]!, name: standing === "declared" ? column.name : undefined, ignore: true };
   return (
-    <Form
-      className="gap-3"
-      onSubmit={() =>
-        finish({
-          ...form,
-          name: form.name!.trim(),
-          ...(!isTime && { from: header, format: undefined, year: undefined }),
-        })
-      }
-    >
-      <Field label={t("name")} hint={t("from", { header: headers.join(" + ") })}>
-        <Input
-          required
-          maxLength={64}
-          pattern=".*\S.*"
-          value={form.name}
-          onChange={({ target }) => change({ name: target.value })}
-        />
-      </Field>
-      <Field label={t("type")} hint={t(form.type ? "setHint" : "guessHint")}>
-        <Select
-          value={form.type ?? ""}
-          onChange={({ target }) => change({ type: (target.value as ColumnType) || undefined })}
-        >
-          <option value="">
-            {column.guessed ? t("guessed", { type: common(`types.${column.type}`) }) : t("guess")}
-          </option>
-          {columnTypes.map((each) => (
-            <option key={each} value={each}>
-              {common(`types.${each}`)}
-            </option>
-          ))}
-        </Select>
-      </Field>
-      {isTime && (
-        <>
-          <Field label={t("clockFrom")}>
-            <Select
-              value={[form.from].flat()[1] ?? ""}
-              onChange={({ target }) =>
-                change(target.value ? { from: [header, target.value], type: "timestamp" } : { from: header })
-              }
-            >
-              <option value="">{t("sameColumn")}</option>
-              {preview.headers
-                .filter((other) => other !== header)
-                .map((other) => (
-                  <option key={other}>{other}</option>
-                ))}
-            </Select>
-          </Field>
-          <Field label={t("format")} hint={t("formatHint")}>
-            <Input
-              value={form.format ?? ""}
-              spellCheck={false}
-              onChange={({ target }) => change({ format: target.value || undefined })}
-            />
-          </Field>
-          {form.format && !/y/i.test(form.format) && (
-            <Field label={t("year")}>
-              <Input
-                required
-                type="number"
-                min={1000}
-                max={9999}
-                value={form.year ?? ""}
-                onChange={({ target }) => change({ year: Number(target.value) || undefined })}
-              />
-            </Field>
-          )}
-        </>
-      )}
-      <div className="flex gap-1">
-        <Button type="submit" variant="primary" className="mr-auto">
-          {t("apply")}
-        </Button>
-        {reset}
-        <Button
-          variant="ghost"
-          onClick={() =>
-            finish({ from: header, name: standing === "declared" ? column.name : undefined, ignore: true })
-          }
-        >
-          {t("leaveOut")}
-        </Button>
-      </div>
-    </Form>
+    <ColumnForm column={column} preview={preview} chosen={chosen} onApply={finish}>
+      {reset}
+      <Button variant="ghost" onClick={() => finish(leftOut)}>
+        {t("leaveOut")}
+      </Button>
+    </ColumnForm>
   );
 }

@@ -10,10 +10,15 @@ import { Checkbox } from "@/components/ui/checkbox";
 import { Field, useFieldControl } from "@/components/ui/field";
 import { useFormat } from "@/components/ui/format";
 import { Input, Select } from "@/components/ui/input";
+import { useErrorText } from "@/components/ui/notice";
 import { Popover } from "@/components/ui/popover";
+import { datasetNameSchema, onDuplicateSchema } from "@/lib/core/dataset/definition";
+import { plainErrors, splitLanguages } from "@/lib/core/validation";
+import { sameName } from "@/lib/core/values/names";
 import { DatasetField } from "./dataset-field";
+import { isUsableName } from "./queue/plan";
 import { TableFields, TableNotices } from "./table-destination";
-import type { PreviewProps } from "./use-draft";
+import type { PreviewProps } from "./draft-editor";
 
 const zones = Intl.supportedValuesOf("timeZone");
 
@@ -32,6 +37,7 @@ function KeyPicker({
   const trigger = (
     <Button
       {...useFieldControl()}
+      data-choice="key"
       disabled={disabled}
       className="justify-between px-2.5 font-normal shadow-none disabled:bg-sunken disabled:text-muted disabled:opacity-100"
     >
@@ -53,11 +59,7 @@ function KeyPicker({
   );
 }
 
-function EarlierImports({
-  preview,
-  editor: { draft, setOptions },
-  single,
-}: PreviewProps & { single: boolean }): ReactNode {
+function EarlierImports({ preview, editor: { draft, setOptions } }: PreviewProps): ReactNode {
   const t = useTranslations("upload");
   const format = useFormat();
   const imports =
@@ -71,7 +73,7 @@ function EarlierImports({
       <Select value={replaces ?? (force ? "force" : "")} onChange={({ target }) => choose(target.value)}>
         <option value="">{t("add")}</option>
         <option value="force">{t("force")}</option>
-        {(single || replaces) &&
+        {!preview.dataset.table &&
           imports.map(({ id, file, counts }) => (
             <option key={id} value={id}>
               {t("replace", { id, file, rows: format.count(counts.inserted + counts.updated) })}
@@ -99,6 +101,7 @@ function OwnFields({
     <>
       <Field label={t("time")} hint={t(time ? "timeHint" : "noTimeHint")}>
         <Select
+          data-choice="time"
           value={time}
           disabled={bound}
           onChange={({ target }) => setOptions({ time: target.value || undefined, noTime: !target.value || undefined })}
@@ -128,7 +131,7 @@ function OwnFields({
         <Field label={t("onDuplicate")}>
           <Select
             value={options.onDuplicate ?? preview.dataset.onDuplicate}
-            onChange={({ target }) => setOptions({ onDuplicate: target.value as "replace" | "skip" })}
+            onChange={({ target }) => setOptions({ onDuplicate: onDuplicateSchema.parse(target.value) })}
           >
             <option value="replace">{t("duplicateReplaces")}</option>
             <option value="skip">{t("duplicateSkipped")}</option>
@@ -139,43 +142,53 @@ function OwnFields({
   );
 }
 
-export function Destination({
-  preview,
-  editor,
-  zone,
-  single,
-}: PreviewProps & { zone: string; single: boolean }): ReactNode {
+function NameField({ preview: { dataset }, editor, name }: PreviewProps & { name: string }): ReactNode {
+  const [t, errorText] = [useTranslations("upload"), useErrorText()];
+  const issue = datasetNameSchema.safeParse(name, { error: plainErrors }).error?.issues[0];
+  const isTaken = dataset.exists && sameName(dataset.name, name);
+  const usable = name.replaceAll(/[^\p{L}\p{N}_-]+/gu, "_").replaceAll(/^[_-]+|_$/g, "");
+  return (
+    <Field
+      label={t("name")}
+      hint={isTaken ? t("nameTaken", { dataset: dataset.name }) : t("nameHint")}
+      error={issue && (name === "" ? t("nameNeeded") : errorText(splitLanguages(issue.message)))}
+    >
+      <Input value={name} maxLength={48} spellCheck={false} onChange={({ target }) => editor.setName(target.value)} />
+      {issue && isUsableName(usable) && (
+        <Button size="sm" className="self-start" onClick={() => editor.setName(usable)}>
+          {t("useName", { name: usable })}
+        </Button>
+      )}
+    </Field>
+  );
+}
+
+export function Destination({ preview, editor, zone }: PreviewProps & { zone: string }): ReactNode {
   const t = useTranslations("upload");
-  const { draft, setDataset } = editor;
+  const { draft, others } = editor;
   const name = draft.dataset ?? preview.dataset.name;
-  const isNew = draft.naming ?? !preview.dataset.exists;
-  const bound = preview.dataset.bound && preview.dataset.name === name;
-  const isTable = preview.dataset.table !== undefined && preview.dataset.name === name;
+  const isPreviewed = sameName(preview.dataset.name, name);
+  const isNew = draft.naming === true || !isUsableName(name) || (isPreviewed && !preview.dataset.exists);
+  const bound = preview.dataset.bound && isPreviewed;
+  const isTable = preview.dataset.table !== undefined && isPreviewed;
+  const description = [others > 0 && t("sharedWith", { count: others }), bound && t("fixed")].filter(Boolean).join(" ");
+  const separate = (
+    <Button size="sm" onClick={editor.separate}>
+      {t("separate")}
+    </Button>
+  );
 
   return (
-    <Card title={t("destination")} description={bound ? t("fixed") : undefined}>
+    <Card title={t("destination")} description={description} actions={others > 0 && separate}>
       <div className="grid grid-cols-[repeat(auto-fill,minmax(11rem,1fr))] gap-4">
-        <DatasetField value={isNew ? "" : name} onChange={setDataset} />
-        {isNew && (
-          <Field
-            label={t("name")}
-            hint={t(preview.dataset.exists && preview.dataset.name === name ? "nameTaken" : "nameHint")}
-            error={name === "" && t("nameNeeded")}
-          >
-            <Input
-              value={name}
-              maxLength={48}
-              spellCheck={false}
-              onChange={({ target }) => editor.setName(target.value, true)}
-            />
-          </Field>
-        )}
+        <DatasetField value={isNew ? "" : isPreviewed ? preview.dataset.name : name} onChange={editor.setDataset} />
+        {isNew && <NameField preview={preview} editor={editor} name={name} />}
         {isTable ? (
           <TableFields preview={preview} editor={editor} />
         ) : (
           <OwnFields preview={preview} editor={editor} zone={zone} bound={bound} />
         )}
-        {(bound || isTable) && <EarlierImports preview={preview} editor={editor} single={single && !isTable} />}
+        {(bound || isTable) && <EarlierImports preview={preview} editor={editor} />}
       </div>
       {isTable && <TableNotices preview={preview} editor={editor} />}
     </Card>

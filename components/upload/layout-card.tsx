@@ -5,8 +5,8 @@ import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { RememberCheckbox } from "./remember";
-import type { DraftEditor, PreviewProps } from "./use-draft";
+import { SettingsScope } from "./settings-scope";
+import type { DraftEditor, PreviewProps } from "./draft-editor";
 import { WidthsField } from "./widths-field";
 import { WidthsRuler } from "./widths-ruler";
 
@@ -41,7 +41,7 @@ export function LayoutCard({ preview, editor }: PreviewProps): ReactNode {
     preview.headers.length === 1 && preview.read.delimiter !== undefined && preview.read.encoding !== undefined;
   if (!text?.format)
     return isOneColumn && !preview.dataset.bound && <OtherLayouts editor={editor} why={t("oneColumn")} />;
-  const remember = <RememberCheckbox preview={preview} editor={editor} />;
+  const scope = <SettingsScope preview={preview} editor={editor} />;
   if (text.format === "fixed") {
     const widths = options.widths ?? preview.read.widths;
     const onChange = (next: number[] | undefined): void => editor.setOptions({ format: "fixed", widths: next });
@@ -50,7 +50,7 @@ export function LayoutCard({ preview, editor }: PreviewProps): ReactNode {
         <div className="flex flex-col gap-3">
           <WidthsRuler lines={text.lines} encoding={text.encoding} widths={widths ?? []} onChange={onChange} />
           <WidthsField widths={widths} onChange={onChange} className="max-w-xl" />
-          {remember}
+          {scope}
         </div>
       </Card>
     );
@@ -67,7 +67,7 @@ export function LayoutCard({ preview, editor }: PreviewProps): ReactNode {
             editor.setOptions({ pattern });
           }}
         />
-        {remember}
+        {scope}
       </div>
     </Card>
   );

@@ -8,7 +8,7 @@ import { Card } from "@/components/ui/card";
 import type { Preview } from "@/lib/features/imports/uploads/preview-view";
 import { PreviewTable } from "./preview-table";
 import { ReadingSettings, ReadingSummary } from "./reading-settings";
-import type { DraftEditor, PreviewProps } from "./use-draft";
+import type { DraftEditor, PreviewProps } from "./draft-editor";
 
 function SkippedLines({ title, footer = [] }: Pick<Preview, "title" | "footer">): ReactNode {
   const t = useTranslations("upload");
@@ -58,7 +58,7 @@ function HiddenChoices({ editor, all }: { editor: DraftEditor; all: boolean }): 
 export function PreviewCard({ preview, editor, failed }: PreviewProps & { failed: boolean }): ReactNode {
   const t = useTranslations("upload");
   const [adjusting, setAdjusting] = useState(false);
-  const { entries, file } = preview;
+  const { file } = preview;
   const actions = (
     <>
       <ReadingSummary read={preview.read} />
@@ -72,11 +72,9 @@ export function PreviewCard({ preview, editor, failed }: PreviewProps & { failed
     <Card
       flush
       title={t("preview")}
-      description={
-        entries
-          ? t("previewOfZip", { file, count: entries.length })
-          : t(preview.columns.length === 0 ? "writtenOf" : preview.table ? "table.previewOf" : "previewOf", { file })
-      }
+      description={t(preview.columns.length === 0 ? "writtenOf" : preview.table ? "table.previewOf" : "previewOf", {
+        file,
+      })}
       actions={actions}
     >
       {adjusting && <ReadingSettings preview={preview} editor={editor} />}

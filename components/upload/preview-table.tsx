@@ -11,7 +11,7 @@ import { type ColumnType, isNumeric } from "@/lib/core/values/types";
 import type { PreviewColumn } from "@/lib/features/imports/uploads/preview-view";
 import { reasonText } from "@/lib/formats/reasons";
 import { ColumnEditor } from "./column-editor";
-import type { PreviewProps } from "./use-draft";
+import type { PreviewProps } from "./draft-editor";
 
 /** A very wide file shows fewer rows, so that the page stays quick. */
 const MAX_CELLS = 4000;

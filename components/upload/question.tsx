@@ -1,123 +1,29 @@
 "use client";
 
-import { useQueryClient } from "@tanstack/react-query";
-import { ArrowRight } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
-import { z } from "zod";
+import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { Input, Select } from "@/components/ui/input";
-import { Callout, ErrorNotice } from "@/components/ui/notice";
+import { Callout } from "@/components/ui/notice";
 import type { Failure } from "@/lib/core/errors";
 import type { ImportOptions } from "@/lib/features/imports/schemas";
-import type { TableLabel } from "@/lib/formats/errors";
+import { detailsOf } from "./details";
+import type { PreviewProps } from "./draft-editor";
 import { LayoutButtons } from "./layout-card";
-import type { DraftEditor, PreviewProps } from "./use-draft";
-import { PREVIEW_QUERY } from "./use-preview";
+import { Mapping, MissingColumn, TimeFormat } from "./question-forms";
+import type { OwnOptions } from "./queue/state";
+import { NoticeWithRemedies } from "./remedies";
 
-interface Details {
-  column: string;
-  text: string;
-  from: string[];
-  rows: number;
-  sheets: string[];
-  tables: TableLabel[];
-  keys: string[];
-  missing: string[];
-  added: string[];
-}
-
-const uniqueKeysSchema = z.array(z.array(z.string()));
 const SHOWN_LINES = 5;
 
 type Answer = [label: string, options: ImportOptions];
 
-/** No column's name starts with a space, so these cannot be mistaken for one. */
-const [AS_NEW, LEFT_OUT] = [" new", " out"];
-
-function Mapping({ missing, added, editor }: Pick<Details, "missing" | "added"> & { editor: DraftEditor }): ReactNode {
-  const t = useTranslations("upload.question");
-  const [answers, setAnswers] = useState(added.map(() => ""));
-  function apply(): void {
-    added.forEach((from, i) => {
-      const answer = answers[i]!;
-      editor.setColumn(
-        [from],
-        answer === LEFT_OUT ? { from, ignore: true } : { from, name: answer === AS_NEW ? undefined : answer },
-      );
-    });
-  }
-  return (
-    <Callout tone="warn" title={t("mapping")}>
-      <p>{t("mappingWhy", { missing: missing.join(", ") })}</p>
-      <div className="my-3 grid w-fit max-w-full grid-cols-[minmax(0,auto)_auto_minmax(0,16rem)] items-center gap-x-3 gap-y-2">
-        {added.map((header, i) => (
-          <div key={header} className="contents">
-            <span className="truncate font-medium">{header}</span>
-            <ArrowRight className="text-muted" />
-            <Select
-              aria-label={header}
-              value={answers[i]}
-              onChange={({ target }) => setAnswers(answers.with(i, target.value))}
-            >
-              <option value="">{t("chooseOne")}</option>
-              {missing.map((name) => (
-                <option key={name} value={name} disabled={answers.includes(name) && answers[i] !== name}>
-                  {t("isColumn", { name })}
-                </option>
-              ))}
-              <option value={AS_NEW}>{t("isNew")}</option>
-              <option value={LEFT_OUT}>{t("leaveOut")}</option>
-            </Select>
-          </div>
-        ))}
-      </div>
-      <Button disabled={answers.includes("")} onClick={apply} className="mb-1">
-        {t("apply")}
-      </Button>
-    </Callout>
-  );
-}
-
-function TimeFormat({
-  column,
-  text,
-  from,
-  editor,
-}: Pick<Details, "column" | "text" | "from"> & { editor: DraftEditor }): ReactNode {
-  const t = useTranslations("upload.question");
-  const [format, setFormat] = useState("");
-  return (
-    <Callout tone="warn" title={t("format", { column })}>
-      <p>{t("formatWhy", { text })}</p>
-      <div className="mt-2 mb-1 flex max-w-sm gap-2">
-        <Input
-          aria-label={t("formatLabel")}
-          placeholder="dd/MM/yy HH:mm"
-          value={format}
-          onChange={({ target }) => setFormat(target.value)}
-        />
-        <Button
-          disabled={!format}
-          onClick={() =>
-            editor.setColumn(from, { from: from.length > 1 ? from : from[0]!, name: column, format }, column)
-          }
-        >
-          {t("apply")}
-        </Button>
-      </div>
-    </Callout>
-  );
-}
-
-/** Asks about an ambiguity in the file, with a button for each answer. Any other problem is shown as an error. */
+/** Asks about an ambiguity in the file, with a button for each answer. Any other problem is shown with its remedies. */
 export function Question({ problem, preview, editor }: PreviewProps & { problem: Failure }): ReactNode {
-  const queries = useQueryClient();
   const lines = preview.text?.lines;
   const t = useTranslations("upload.question");
-  const details = (problem.details ?? {}) as unknown as Details;
+  const details = detailsOf(problem);
   const { column, text } = details;
-  const ask = (title: string, why: string, answers: Answer[]): ReactNode => (
+  const ask = (title: string, why: string, answers: Answer[], more?: ReactNode): ReactNode => (
     <Callout tone="warn" title={title}>
       <p>{why}</p>
       <div className="mt-2 mb-1 flex flex-wrap gap-2">
@@ -126,9 +32,16 @@ export function Question({ problem, preview, editor }: PreviewProps & { problem:
             {label}
           </Button>
         ))}
+        {more}
       </div>
     </Callout>
   );
+  const takeAll = (kind: "allSheets" | "allTables" | "allLists", selections: OwnOptions[]): ReactNode =>
+    selections.length > 1 && (
+      <Button variant="primary" onClick={() => editor.take(selections)}>
+        {t(kind, { count: selections.length })}
+      </Button>
+    );
   switch (problem.code) {
     case "DATE_ORDER_NEEDED":
       return ask(t("dateOrder"), t("dateOrderWhy", { column, text }), [
@@ -150,17 +63,33 @@ export function Question({ problem, preview, editor }: PreviewProps & { problem:
         t("sheet"),
         t("sheetWhy"),
         details.sheets.map((sheet) => [sheet, { sheet }]),
+        takeAll(
+          "allSheets",
+          details.sheets.map((sheet) => ({ sheet })),
+        ),
       );
     case "TABLE_NEEDED":
-      return ask(t("table"), t("tableWhy"), [
-        ...details.tables.map(({ row, header }, i): Answer => [t("tableAt", { row, header }), { table: i + 1 }]),
-        [t("oneTable"), { table: undefined, skipLines: details.tables[0]!.row - 1 }],
-      ]);
+      return ask(
+        t("table"),
+        t("tableWhy"),
+        [
+          ...details.tables.map(({ row, header }, i): Answer => [t("tableAt", { row, header }), { table: i + 1 }]),
+          [t("oneTable"), { table: undefined, skipLines: details.tables[0]!.row - 1 }],
+        ],
+        takeAll(
+          "allTables",
+          details.tables.map((_, i) => ({ table: i + 1 })),
+        ),
+      );
     case "RECORDS_KEY_NEEDED":
       return ask(
         t("records"),
         t("recordsWhy"),
-        details.keys.map((records) => [records, { records }]),
+        details.keys.flat().map((records) => [records, { records }]),
+        takeAll(
+          "allLists",
+          details.keys.flat().map((records) => ({ records })),
+        ),
       );
     case "FILE_UNSTRUCTURED":
       return (
@@ -206,7 +135,7 @@ export function Question({ problem, preview, editor }: PreviewProps & { problem:
         </Callout>
       );
     case "TABLE_KEY_NEEDED": {
-      const keys = uniqueKeysSchema.parse(details.keys);
+      const keys = details.keys.map((key) => [key].flat());
       if (keys.length === 0)
         return ask(t("nothingToReplace"), t("nothingToReplaceWhy"), [[t("onlyAdd"), { onDuplicate: "reject" }]]);
       return ask(
@@ -216,18 +145,12 @@ export function Question({ problem, preview, editor }: PreviewProps & { problem:
       );
     }
     case "MAPPING_NEEDED":
-      return <Mapping key={problem.message} missing={details.missing} added={details.added} editor={editor} />;
+      return <Mapping key={problem.message} details={details} editor={editor} />;
+    case "COLUMN_MISSING":
+      return <MissingColumn key={problem.message} details={details} editor={editor} />;
     case "TIME_UNREADABLE":
-      return <TimeFormat column={column} text={text} from={details.from} editor={editor} />;
+      return <TimeFormat details={details} editor={editor} />;
     default:
-      // A grant or a connection can be put right elsewhere while this page waits.
-      return (
-        <ErrorNotice
-          error={problem}
-          onRetry={
-            preview.dataset.table ? () => void queries.invalidateQueries({ queryKey: [PREVIEW_QUERY] }) : undefined
-          }
-        />
-      );
+      return <NoticeWithRemedies notice={problem} preview={preview} editor={editor} />;
   }
 }

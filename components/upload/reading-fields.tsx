@@ -7,21 +7,8 @@ import { Field } from "@/components/ui/field";
 import { Input, Select, Suggestions } from "@/components/ui/input";
 import type { ReadSettings } from "@/lib/core/dataset/read-settings";
 import { FORMAT_SETTINGS, formatOf } from "@/lib/formats/settings";
-import { type Setting, valueText, type Words } from "./reading-words";
+import { type Setting, SUGGESTIONS, valueText, type Words } from "./reading-words";
 import { WidthsField } from "./widths-field";
-
-const ENCODINGS = [
-  "utf-8",
-  "gb18030",
-  "utf-16le",
-  "utf-16be",
-  "windows-1252",
-  "big5",
-  "shift_jis",
-  "euc-kr",
-  "windows-1250",
-  "windows-1251",
-];
 
 interface ReadingFieldsProps {
   options: ReadSettings;
@@ -65,7 +52,7 @@ export function ReadingFields({
       </Select>
     </Field>
   );
-  const typed = (setting: Setting, suggestions: string[] = []): ReactNode => (
+  const typed = (setting: Setting): ReactNode => (
     <Field label={t(setting)}>
       <Input
         list={`${listId}-${setting}`}
@@ -74,7 +61,7 @@ export function ReadingFields({
         spellCheck={false}
         onChange={({ target }) => setOptions({ [setting]: target.value || undefined })}
       />
-      <Suggestions id={`${listId}-${setting}`} values={suggestions} />
+      <Suggestions id={`${listId}-${setting}`} values={SUGGESTIONS[setting] ?? []} />
     </Field>
   );
   const count = (setting: Setting, min = 0): ReactNode => (
@@ -96,8 +83,8 @@ export function ReadingFields({
     <div className="flex flex-col gap-4">
       <div className="grid grid-cols-[repeat(auto-fill,minmax(11rem,1fr))] gap-4">
         {isText ? choice("format", Object.keys(FORMAT_SETTINGS)) : choice("sheet", sheets)}
-        {isText && typed("encoding", ENCODINGS)}
-        {isText && has("delimiter") && typed("delimiter", [",", ";", "tab", "|"])}
+        {isText && typed("encoding")}
+        {isText && has("delimiter") && typed("delimiter")}
         {isText && has("quote") && choice("quote", ["double", "single", "none"])}
         {isText && has("escape") && choice("escape", ["doubled", "backslash"])}
         {has("header") && choice("header", [true, false])}
@@ -117,9 +104,9 @@ export function ReadingFields({
         {has("skipFooter") && count("skipFooter")}
         {choice("decimalMark", [".", ","])}
         {choice("dateOrder", ["dmy", "mdy"])}
-        {typed("maxRejects", ["0", "1%", "100%"])}
+        {typed("maxRejects")}
       </div>
-      <div className="flex flex-wrap gap-x-6 gap-y-2">
+      <div className="flex flex-wrap items-center gap-x-6 gap-y-2">
         {isText && has("padShortRows") && (
           <Checkbox
             label={t("padShortRows")}

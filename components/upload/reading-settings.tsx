@@ -4,10 +4,11 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import type { ReadSettings } from "@/lib/core/dataset/read-settings";
+import { detailsOf } from "./details";
 import { ReadingFields } from "./reading-fields";
 import { type Setting, valueText, type Words } from "./reading-words";
-import { RememberCheckbox } from "./remember";
-import type { PreviewProps } from "./use-draft";
+import { SettingsScope } from "./settings-scope";
+import type { PreviewProps } from "./draft-editor";
 
 /** The guesses that matter most, at a glance. */
 export function ReadingSummary({ read }: { read: ReadSettings }): ReactNode {
@@ -27,12 +28,11 @@ export function ReadingSummary({ read }: { read: ReadSettings }): ReactNode {
 
 export function ReadingSettings({ preview, editor }: PreviewProps): ReactNode {
   const { draft, setOptions } = editor;
-  const sheets =
-    preview.sheets.length > 0 ? preview.sheets : ((preview.problem?.details?.sheets as string[] | undefined) ?? []);
+  const sheets = preview.sheets.length > 0 ? preview.sheets : detailsOf(preview.problem).sheets;
   return (
     <div className="border-b bg-sunken/50 p-4">
       <ReadingFields options={draft.options} setOptions={setOptions} read={preview.read} sheets={sheets} hasLayoutCard>
-        <RememberCheckbox preview={preview} editor={editor} />
+        <SettingsScope preview={preview} editor={editor} />
       </ReadingFields>
     </div>
   );

@@ -1,7 +1,28 @@
-import type { ReadSettings } from "@/lib/core/dataset/read-settings";
+import { type ReadSettings, readSettingsSchema } from "@/lib/core/dataset/read-settings";
 
 export type Setting = keyof ReadSettings;
 export type Words = (key: string, values?: Record<string, string>) => string;
+
+export const isSetting = (name: string): name is Setting => Object.hasOwn(readSettingsSchema.shape, name);
+
+const ENCODINGS = [
+  "utf-8",
+  "gb18030",
+  "utf-16le",
+  "utf-16be",
+  "windows-1252",
+  "big5",
+  "shift_jis",
+  "euc-kr",
+  "windows-1250",
+  "windows-1251",
+];
+
+export const SUGGESTIONS: Partial<Record<Setting, string[]>> = {
+  encoding: ENCODINGS,
+  delimiter: [",", ";", "tab", "|"],
+  maxRejects: ["0", "1%", "100%"],
+};
 
 const SIGNS: Record<string, string> = { ",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", ".": "point" };
 

@@ -6,7 +6,7 @@ import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
 import { Callout } from "@/components/ui/notice";
 import { onDuplicateSchema } from "@/lib/core/dataset/definition";
-import type { PreviewProps } from "./use-draft";
+import type { PreviewProps } from "./draft-editor";
 
 /** The choices that an existing table leaves: which of its keys counts, and what a repeated one does. */
 export function TableFields({ preview: { table, dataset }, editor: { draft, setOptions } }: PreviewProps): ReactNode {
@@ -21,6 +21,7 @@ export function TableFields({ preview: { table, dataset }, editor: { draft, setO
     <>
       <Field label={t("key")} hint={t(keys.length > 0 ? "table.keyHint" : "table.noKeyHint")}>
         <Select
+          data-choice="key"
           value={key.join()}
           disabled={keys.length === 0}
           onChange={({ target }) => setOptions({ key: keys.find((names) => names.join() === target.value) })}

@@ -9,7 +9,8 @@ import { Input, Select } from "@/components/ui/input";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { matchKey } from "@/lib/core/values/names";
 import type { Preview } from "@/lib/features/imports/uploads/preview-view";
-import type { PreviewProps } from "./use-draft";
+import { detailsOf } from "./details";
+import type { PreviewProps } from "./draft-editor";
 
 type PreviewedTable = NonNullable<Preview["table"]>;
 type Column = PreviewedTable["columns"][number];
@@ -47,7 +48,7 @@ function HeaderRow({
   const header = preview.headers[index]!;
   const column = table.columns.find(({ headers }) => headers.includes(header));
   const isUnmatched =
-    preview.problem?.code === "TABLE_COLUMNS_UNMATCHED" && [preview.problem.details?.added].flat().includes(header);
+    preview.problem?.code === "TABLE_COLUMNS_UNMATCHED" && detailsOf(preview.problem).added.includes(header);
   const example = preview.written.map(({ values }) => values[index]).find((value) => value !== null);
   const chosen = editor.draft.columns.find(({ name }) => name !== undefined && name === column?.name);
   // A column that was picked by mistake must not be left out of later files too.

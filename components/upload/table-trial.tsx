@@ -4,7 +4,7 @@ import { useLocale, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Callout } from "@/components/ui/notice";
 import { reasonText } from "@/lib/formats/reasons";
-import type { PreviewProps } from "./use-draft";
+import type { PreviewProps } from "./draft-editor";
 
 const SHOWN_ROWS = 8;
 

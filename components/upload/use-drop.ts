@@ -1,8 +1,9 @@
-import { useEffect, useState } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 
 /** Takes files dropped anywhere on the page, and tells whether some are being dragged over it. */
 export function useDrop(onFiles: (files: File[]) => void): boolean {
   const [over, setOver] = useState(false);
+  const take = useEffectEvent(onFiles);
   useEffect(() => {
     function handle(event: DragEvent): void {
       if (!event.dataTransfer?.types.includes("Files")) return;
@@ -10,11 +11,11 @@ export function useDrop(onFiles: (files: File[]) => void): boolean {
       setOver(event.type === "dragover");
       if (event.type !== "drop") return;
       const files = [...event.dataTransfer.items].filter((item) => !item.webkitGetAsEntry()?.isDirectory);
-      onFiles(files.flatMap((item) => item.getAsFile() ?? []));
+      take(files.flatMap((item) => item.getAsFile() ?? []));
     }
     const listening = new AbortController();
     for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, handle, listening);
     return () => listening.abort();
-  }, [onFiles]);
+  }, []);
   return over;
 }

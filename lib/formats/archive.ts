@@ -58,19 +58,34 @@ export function unpackArchive(file: InputFile, folder: string): Promise<InputFil
   });
 }
 
-/** Writes the beginning of a zip's first data file to `target`, and names them all. */
-export function peekArchive(file: InputFile, target: string): Promise<{ first: InputFile; names: string[] } | null> {
+export interface UnpackedEntry {
+  /** Absent if the zip has no file at that index. */
+  file?: InputFile & { size: number };
+  /** All of the zip's data files. */
+  names: string[];
+}
+
+/** Writes one of a zip's data files to `target`: all of it, or enough for a sample. Null if the file is not such a zip. */
+export function unpackEntry(
+  file: InputFile,
+  index: number,
+  target: string,
+  extent: "whole" | "sample",
+): Promise<UnpackedEntry | null> {
   return withDataEntries(file, async (zip, entries) => {
-    const { name, entry } = entries[0]!;
-    const partial = entry.uncompressedSize > PEEK_BYTES && !/\.xls[xm]?$/i.test(name);
-    async function* beginning(): AsyncGenerator<Buffer> {
+    const names = entries.map((each) => each.name);
+    if (!entries[index]) return { names };
+    const { name, entry } = entries[index];
+    const size = entry.uncompressedSize;
+    const partial = extent === "sample" && size > PEEK_BYTES && !/\.xls[xm]?$/i.test(name);
+    async function* wanted(): AsyncGenerator<Buffer> {
       let written = 0;
       for await (const bytes of zip.read(entry)) {
         yield bytes;
         if (partial && (written += bytes.length) >= PEEK_BYTES) return;
       }
     }
-    await pipeline(beginning, createWriteStream(target, { mode: 0o600 }));
-    return { first: { path: target, name, partial }, names: entries.map((each) => each.name) };
+    await pipeline(wanted, createWriteStream(target, { mode: 0o600 }));
+    return { file: { path: target, name, partial, size }, names };
   });
 }

@@ -30,12 +30,17 @@ export function agreedAnswers(ofFiles: Answers[]): Answers {
   );
 }
 
-/** Answers the question that `code` names from `ifAsked`. Gives nothing if it has no answer, or one is already set. */
+/** The answer in `ifAsked` to the question that `code` names. Gives nothing if it has none, or one is already set. */
+export function answerTo(code: string, options: Answers, ifAsked: Answers | undefined): Answers | undefined {
+  const setting = Object.entries(ANSWERED_BY).find(([question]) => question === code)?.[1];
+  if (!setting || options[setting] !== undefined || ifAsked?.[setting] === undefined) return undefined;
+  return { [setting]: ifAsked[setting] };
+}
+
 export function withAnswerTo<Options extends Answers & { ifAsked?: Answers }>(
   code: string,
   options: Options,
 ): Options | undefined {
-  const setting = Object.entries(ANSWERED_BY).find(([question]) => question === code)?.[1];
-  if (!setting || options[setting] !== undefined || options.ifAsked?.[setting] === undefined) return undefined;
-  return { ...options, [setting]: options.ifAsked[setting] };
+  const answer = answerTo(code, options, options.ifAsked);
+  return answer && { ...options, ...answer };
 }

@@ -47,6 +47,7 @@ export const routes = {
     "POST /datasets/:dataset/rejects/sheet",
     "POST /demo",
     "POST /imports/:id/cancel",
+    "POST /imports/:id/reopen",
     "POST /imports/:id/replay",
     "POST /imports/:id/retry",
     "POST /imports/:id/undo",
@@ -115,5 +116,3 @@ export const pages = {
   operator: ["/sources/[source]", "/sources", "/upload"],
   admin: ["/attach", "/settings/alerts", "/settings/audit", "/settings", "/settings/tokens", "/sql"],
 };
-
-export const actions = { operator: ["startImport"] };

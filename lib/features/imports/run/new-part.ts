@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { rawBlocks } from "@/lib/formats/bytes";
-import { canGrow, lastLineEnd, linesOfWholeRecords, type TailedFile } from "@/lib/formats/tail";
+import { canGrow, lastLineEnd, linesOfWholeRecords } from "@/lib/formats/tail";
 import { containerOf } from "@/lib/formats/text";
 import type { Block } from "@/lib/formats/types";
 import type { Job } from "@/lib/runtime/jobs/job";
@@ -11,7 +11,7 @@ import { importJob } from "../jobs";
 import { loadOf, loadsOf } from "../loads";
 import { sameHeadFilter } from "../spool/file-head";
 import type { ImportRun } from "./import-run";
-import { withSameRecords } from "./same-records";
+import { type IncomingFile, withSameRecords } from "./same-records";
 
 const MAX_CANDIDATES = 1000;
 /** The first few lines of a new log may well equal the last ones of the log before it. */
@@ -29,7 +29,7 @@ export interface Continued {
 }
 
 /** Earlier imports that may have begun as this one does, longest first. */
-function findCandidates({ services, job }: ImportRun): Promise<Candidate[]> {
+function findCandidates({ services, job }: IncomingFile): Promise<Candidate[]> {
   return services.catalog.job.findMany({
     // An import that has published is called done only a moment later, or after a crash.
     where: {
@@ -67,7 +67,7 @@ async function findPrefixes(
   return found;
 }
 
-async function findContinued(run: ImportRun): Promise<(Continued & { lines: number }) | undefined> {
+async function findContinued(run: IncomingFile): Promise<(Continued & { lines: number }) | undefined> {
   const { job, file, options, definition, writer } = run;
   // An attached table's key is its own, so the definition need not name it.
   const hasKey = definition.table !== undefined || (writer.state.layout ?? definition).key.length > 0;
@@ -103,9 +103,7 @@ async function findContinued(run: ImportRun): Promise<(Continued & { lines: numb
 }
 
 /** Narrows the run to the part of its file that the dataset lacks. */
-export async function findNewPart(
-  whole: ImportRun,
-): Promise<{ run: ImportRun & { file: TailedFile }; continues?: Continued }> {
+export async function findNewPart<Run extends IncomingFile>(whole: Run): Promise<{ run: Run; continues?: Continued }> {
   const part = followedPartOf(whole.job);
   const continues = part?.headLines ? undefined : await findContinued(whole);
   const tail = part?.headLines

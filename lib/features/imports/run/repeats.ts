@@ -1,5 +1,5 @@
 import type { Plan } from "@/lib/convert/types";
-import { monthOfBucket } from "@/lib/core/dataset/layout";
+import { type Layout, monthOfBucket } from "@/lib/core/dataset/layout";
 import {
   type ChunkReceipt,
   findLoad,
@@ -13,14 +13,14 @@ import { repeatsEarlier } from "../errors";
 import { followedPartOf } from "../followed";
 import { loadsOf } from "../loads";
 import type { ImportRun } from "./import-run";
-import { withSameRecords } from "./same-records";
+import { type IncomingFile, withSameRecords } from "./same-records";
 
 const SAMPLES = 64;
 /** The share of an earlier import's samples that a file must hold to count as the same log, grown since. */
 export const MIN_CONTAINED_SHARE = 0.9;
 
 /** The published import that loaded the same records, if this import should be skipped for it. */
-export async function findSameBytes(run: ImportRun): Promise<Load | undefined> {
+export async function findSameBytes(run: IncomingFile): Promise<Load | undefined> {
   const { job, options, definition, writer } = run;
   // The same lines can be appended to a followed file twice.
   if (options.force || options.replaces || job.parentId || followedPartOf(job)?.headLines) return undefined;
@@ -53,6 +53,13 @@ function commonest(values: number[]): number {
   return values.toSorted((a, b) => times(b) - times(a) || b - a)[0]!;
 }
 
+/** The columns in which a repeated record agrees with a stored row. */
+export function comparedColumns(published: Layout, plan: Plan): string[] {
+  return published.columns
+    .filter(({ name, from, unfilled }) => from && !unfilled && plan.provided.includes(name))
+    .map(({ name }) => name);
+}
+
 /** Without a key, nothing else keeps a corrected copy or a log that grew from doubling the rows. */
 export async function assertNoRepeat(
   { job, options, definition, writer }: ImportRun,
@@ -62,9 +69,7 @@ export async function assertNoRepeat(
   const { id, name: dataset, layout: published } = writer.state;
   const { layout } = plan;
   if (options.force || definition.allowRepeats || job.parentId || !published || layout.key.length > 0) return;
-  const columns = published.columns
-    .filter(({ name, from, unfilled }) => from && !unfilled && plan.provided.includes(name))
-    .map(({ name }) => name);
+  const columns = comparedColumns(published, plan);
   if (columns.length === 0 || samples.length === 0) return;
 
   const earlier = await writer.read(async (session) => {

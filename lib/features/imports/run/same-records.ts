@@ -2,9 +2,17 @@ import { inspectFor } from "@/lib/convert/plan/plan";
 import type { ReadSettings } from "@/lib/core/dataset/read-settings";
 import { handlerOf } from "@/lib/formats/registry";
 import type { Reading } from "@/lib/formats/types";
+import type { Job } from "@/lib/runtime/jobs/job";
 import type { Load } from "@/lib/store";
 import { importJob } from "../jobs";
+import type { LoadReader } from "../loads";
 import type { ImportRun } from "./import-run";
+
+/** What it takes to compare a file with earlier imports. A preview has this much too, with no job and no lock. */
+export interface IncomingFile extends Pick<ImportRun, "services" | "file" | "options" | "definition"> {
+  job: Pick<Job, "id" | "dataset" | "file" | "fileBytes" | "fileHash" | "fileHead" | "followed" | "parentId">;
+  writer: LoadReader;
+}
 
 /** The settings that choose which of a file's records are read. */
 const CHOOSING = ["sheet", "table", "records", "skipLines", "skipAfterHeader", "skipFooter", "header"] as const;
@@ -19,7 +27,7 @@ function placeOf({ packing, format, start }: Reading): string {
 
 /** Of the imports of the same bytes, those that read the same part of the file. */
 export async function withSameRecords(
-  { services, file, definition, writer }: ImportRun,
+  { services, file, definition, writer }: IncomingFile,
   loads: Load[],
 ): Promise<Load[]> {
   if (loads.length === 0) return loads;

@@ -1,23 +1,17 @@
 import { z } from "zod";
-import { type ColumnDefinition, columnDefinitionSchema, type Definition } from "@/lib/core/dataset/definition";
+import type { ColumnDefinition, Definition } from "@/lib/core/dataset/definition";
 import type { Layout } from "@/lib/core/dataset/layout";
 import { type Caller, hasRole } from "@/lib/core/roles";
 import { ColumnNamer, sameName } from "@/lib/core/values/names";
 import { importOptionsSchema } from "../schemas";
+import { type ColumnChoice, columnChoiceSchema } from "./column-choice";
 import { columnIsDefined, nameTwice } from "./errors";
-
-/** The user's choice for one of the file's columns. With the name of a known column, it is a mapping. */
-const columnChoiceSchema = columnDefinitionSchema
-  .pick({ name: true, from: true, type: true, format: true, year: true, ignore: true })
-  .partial()
-  .required({ from: true });
 
 export const choicesSchema = z.object({
   options: importOptionsSchema.strict().default({}),
   columns: z.array(columnChoiceSchema).max(2000).default([]),
 });
 
-export type ColumnChoice = z.infer<typeof columnChoiceSchema>;
 export type Choices = z.infer<typeof choicesSchema>;
 
 function includes(declared: ColumnDefinition | undefined, choice: ColumnChoice): boolean {

@@ -12,6 +12,7 @@ import { handlerOf } from "@/lib/formats/registry";
 import { shownRowSchema } from "../schemas";
 import type { TablePreview } from "../tables/preview";
 import { type FirstLines, firstLinesSchema } from "./first-lines";
+import { outlookSchema } from "./outlook";
 import { tableViewSchema } from "./table-view";
 
 const names = z.array(z.string());
@@ -34,6 +35,7 @@ export const previewSchema = z.object({
     exists: z.boolean(),
     bound: z.boolean().describe("It has rows, so its time, key and zone are fixed"),
     zone: z.string().optional(),
+    version: z.string().nullable().describe("Of its definition. Null if it is new"),
     onDuplicate: onDuplicateSchema,
     table: z.string().optional().describe("The name or pattern of its tables, if it is attached and writable"),
   }),
@@ -53,6 +55,9 @@ export const previewSchema = z.object({
   time: z.string().nullable(),
   key: names,
   warnings: z.array(noticeSchema),
+  borrowed: readSettingsSchema.describe("Those of `ifAsked` that this file needed"),
+  layoutAfter: z.string().optional().describe("The `layoutBefore` of the next file into the same dataset"),
+  ...outlookSchema.shape,
   ...tableViewSchema.shape,
 });
 
@@ -94,7 +99,7 @@ function columnsOf({ layout, columns, provided, reading }: Plan, before: Dataset
 export function previewView(
   { inspection, plan, ...shown }: TablePreview & { text?: FirstLines },
   before: DatasetBefore,
-): Omit<Preview, "dataset" | "file"> {
+): Omit<Preview, "dataset" | "file" | "borrowed"> {
   return {
     ...shown,
     read: inspection ? settingsOf(inspection, plan) : {},

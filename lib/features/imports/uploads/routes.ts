@@ -1,39 +1,32 @@
 import { z } from "zod";
-import { datasetNameSchema } from "@/lib/core/dataset/definition";
-import { readSettingsSchema } from "@/lib/core/dataset/read-settings";
+import { idSchema } from "@/lib/core/fields";
 import { defineUseCase } from "@/lib/runtime/use-case";
 import { importView, startedImportsSchema } from "../import-view";
-import { choicesSchema } from "./choices";
 import { importUpload } from "./import-upload";
 import { previewUpload } from "./preview";
 import { previewSchema } from "./preview-view";
-import { findUpload } from "./uploads";
+import { reopenedSchema, reopenImport } from "./reopen";
+import { importRequestSchema, previewRequestSchema } from "./requests";
+import { withUpload } from "./uploads";
 
 export const uploadRoutes = {
   "POST /uploads/:id/preview": defineUseCase({
     summary: "Show how an upload would be imported, even before all of it has arrived",
     role: "operator",
-    input: choicesSchema.extend({ id: z.string(), dataset: datasetNameSchema.optional() }),
+    input: previewRequestSchema,
     output: z.object({ preview: previewSchema.nullable().describe("Null while too little has arrived") }),
-    async run({ id, ...request }, context) {
-      const upload = await findUpload(context.services.folder, id, context.caller);
-      return { preview: await previewUpload(upload, request, context) };
-    },
+    run: (request, context) =>
+      withUpload(context.services.folder, request.id, context.caller, async (upload) => ({
+        preview: await previewUpload(upload, request, context),
+      })),
   }),
   "POST /uploads/:id/import": defineUseCase({
     summary: "Import a finished upload, creating the dataset if it is new",
     role: "operator",
-    input: choicesSchema.extend({
-      id: z.string(),
-      dataset: datasetNameSchema,
-      remember: z.boolean().default(false),
-      ifAsked: readSettingsSchema
-        .optional()
-        .describe("Answers, such as `dateOrder`, that count only if the file leaves their question open"),
-    }),
+    input: importRequestSchema,
     output: startedImportsSchema,
-    audit: ({ dataset, columns }, { imports }) => ({
-      action: "import.start",
+    audit: ({ dataset, columns, retries }, { imports }) => ({
+      action: retries !== undefined && retries === imports[0]?.id ? "import.retry" : "import.start",
       subject: dataset,
       details: {
         file: imports[0]?.file,
@@ -42,5 +35,12 @@ export const uploadRoutes = {
       },
     }),
     run: async (request, context) => ({ imports: (await importUpload(request, context)).map(importView) }),
+  }),
+  "POST /imports/:id/reopen": defineUseCase({
+    summary: "Make an upload of a failed or cancelled import's file, to import it with other choices",
+    role: "operator",
+    input: z.object({ id: idSchema }),
+    output: reopenedSchema,
+    run: ({ id }, { services, caller }) => reopenImport(services, id, caller),
   }),
 };

@@ -1,5 +1,5 @@
-import { FILE_NAME } from "@/lib/convert/plan/match";
-import { datasetNameSchema } from "@/lib/core/dataset/definition";
+import { FILE_NAME, isComputed, matchColumns } from "@/lib/convert/plan/match";
+import { datasetNameSchema, type Definition } from "@/lib/core/dataset/definition";
 import type { Layout } from "@/lib/core/dataset/layout";
 import { matchKey, sameName } from "@/lib/core/values/names";
 import { bindingLayout, datasetOfRow } from "@/lib/features/datasets/datasets";
@@ -17,21 +17,26 @@ function nameOfFile(file: string): string {
   return datasetNameSchema.safeParse(name).success ? name : "data";
 }
 
-/** The dataset knows every header of the file, and the file has most of the dataset's columns. */
-function fits({ columns, remembered }: Layout, headers: string[]): boolean {
-  const sources = columns.flatMap(({ from }) => (from === undefined || from === FILE_NAME ? [] : from)).map(matchKey);
-  const known = new Set([...sources, ...(remembered.header ?? []).map(matchKey)]);
-  const keys = headers.filter((header) => !/^column_\d+$/.test(header)).map(matchKey);
+/** The dataset knows every header of the file, by any of its names, and the file has most of the dataset's columns. */
+function fits(definition: Definition, layout: Layout, headers: string[]): boolean {
+  const { targets } = matchColumns(headers, { definition: { ...definition, otherColumns: "add" }, layout });
+  const seenBefore = new Set((layout.remembered.header ?? []).map(matchKey));
+  const isKnown = (header: string): boolean => /^column_\d+$/.test(header) || seenBefore.has(matchKey(header));
+  const fromFiles = targets.filter(
+    (target) => target.existing?.from !== undefined && target.from !== FILE_NAME && !isComputed(target),
+  );
   return (
-    keys.every((key) => known.has(key)) && sources.filter((key) => keys.includes(key)).length >= sources.length * 0.75
+    targets.every(({ added, fields }) => !added || isKnown(headers[fields[0]!]!)) &&
+    fromFiles.filter(({ fields }) => fields.length > 0).length >= fromFiles.length * 0.75
   );
 }
 
-/** The dataset that a file fits, or else a name for a new one. */
+/** The dataset that a file fits, or else a name for a new one that is not `taken`. */
 export async function suggestDataset(
   services: Services<"catalog" | "store">,
   file: string,
   headers: string[],
+  taken: string[],
 ): Promise<string> {
   const stem = nameOfFile(file);
   const where = { name: { notIn: await abandonedDatasets(services.catalog) } };
@@ -43,9 +48,10 @@ export async function suggestDataset(
     if (table?.writable && namesake.includes(dataset)) return dataset.name;
     if (table) continue;
     const layout = await bindingLayout(services.store, dataset);
-    if (layout ? fits(layout, headers) : namesake.includes(dataset)) return dataset.name;
+    if (layout ? fits(dataset.definition, layout, headers) : namesake.includes(dataset)) return dataset.name;
   }
+  const names = [...taken, ...datasets.map((dataset) => dataset.name)];
   let name = stem;
-  for (let count = 2; datasets.some((dataset) => sameName(dataset.name, name)); count++) name = `${stem}_${count}`;
+  for (let count = 2; names.some((other) => sameName(other, name)); count++) name = `${stem}_${count}`;
   return name;
 }

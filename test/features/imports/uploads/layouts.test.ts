@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import attach from "@/messages/en/attach.json";
 import common from "@/messages/en/common.json";
 import words from "@/messages/en/upload.json";
-import { describeInBrowser, expectAccessible, whenInteractive } from "../../../support/browser";
+import { describeInBrowser, expectAccessible } from "../../../support/browser";
 import { runSql } from "../../../support/servers";
 import { servers } from "../../../support/stores";
 
@@ -27,8 +27,7 @@ describeInBrowser("text without delimiters in the wizard", (app) => {
     await page.getByText(words.question.unstructured).waitFor();
     await button(page, words.question.lineARow).click();
     await previewOf(page).getByRole("cell", { name: "the quick brown fox jumps" }).waitFor();
-    await page.goto("/upload?dataset=bank");
-    await whenInteractive(page);
+    await button(page, "Remove notes.txt").click();
     const bank = (text: string) => iconv.encode(text, "gbk");
     await choose(page, "bank.txt", bank("A001B王小明   12.50\nA002C李雷      8.00\nA003B欧阳建国100.00\n"));
     await button(page, words.question.fixedWidths).click();
@@ -81,60 +80,84 @@ describeInBrowser("text without delimiters in the wizard", (app) => {
   });
 });
 
-describe.skipIf(!servers)("an existing table", () => {
-  describeInBrowser("in the wizard", (app) => {
-    it("is picked, mapped and tried before anything is written", async () => {
-      const name = `shop_${crypto.randomUUID().slice(0, 8)}`;
-      const sql = (statement: string) => runSql(servers.mysqlUrl, statement);
-      await sql(`CREATE DATABASE ${name} CHARACTER SET utf8mb4`);
-      await sql(`CREATE TABLE ${name}.trade (id int AUTO_INCREMENT PRIMARY KEY, order_no varchar(8) NOT NULL UNIQUE COMMENT '订单号',
+describe.skipIf(!servers)("on MariaDB and Redis", () => {
+  describeInBrowser(
+    "the wizard",
+    (app) => {
+      it("reopens an import that had too many rejects, with a field for the limit", async () => {
+        // The bad records lie beyond what a preview reads.
+        const text = `day,note\n${`2026-03-01,${"x".repeat(1000)}\n`.repeat(2500)}${"never,y\n".repeat(150)}`;
+        const init = { method: "POST", body: text, headers: await app.signedInAs("operator") };
+        const { imports } = await (await app.request("/api/datasets/notes/imports?wait=true&time=day", init)).json();
+        const page = await app.open(`/upload?import=${imports[0].id}`, { role: "operator" });
+        const limit = page.getByRole("alert").getByLabel(words.reading.maxRejects);
+        await limit.fill("many");
+        await limit.press("Enter");
+        await expect.poll(() => limit.getAttribute("aria-invalid")).toBe("true");
+        await expectAccessible(page);
+        await limit.fill("150");
+        await limit.press("Enter");
+        await limit.waitFor({ state: "detached" });
+        await importShown(page);
+        const reply = await app.request(`/api/imports/${imports[0].id}?waitMs=20000`, { headers: init.headers });
+        expect(await reply.json()).toMatchObject({ state: "done", counts: { inserted: 2500, rejected: 150 } });
+      });
+
+      it("has an existing table picked, mapped and tried before anything is written", async () => {
+        const name = `shop_${crypto.randomUUID().slice(0, 8)}`;
+        const sql = (statement: string) => runSql(servers.mysqlUrl, statement);
+        await sql(`CREATE DATABASE ${name} CHARACTER SET utf8mb4`);
+        await sql(`CREATE TABLE ${name}.trade (id int AUTO_INCREMENT PRIMARY KEY, order_no varchar(8) NOT NULL UNIQUE COMMENT '订单号',
         amount decimal(6,2) NOT NULL, day date, note varchar(20), state enum('new','paid') DEFAULT 'new')`);
-      await sql(`INSERT INTO ${name}.trade (order_no, amount, note) VALUES ('A1', 1, 'theirs')`);
-      await sql(`CREATE USER ${name}@'127.0.0.1' IDENTIFIED BY 'secret'`);
-      await sql(`GRANT SELECT, UPDATE, CREATE, CREATE TEMPORARY TABLES ON ${name}.* TO ${name}@'127.0.0.1'`);
+        await sql(`INSERT INTO ${name}.trade (order_no, amount, note) VALUES ('A1', 1, 'theirs')`);
+        await sql(`CREATE USER ${name}@'127.0.0.1' IDENTIFIED BY 'secret'`);
+        await sql(`GRANT SELECT, UPDATE, CREATE, CREATE TEMPORARY TABLES ON ${name}.* TO ${name}@'127.0.0.1'`);
 
-      const page = await app.open("/upload");
-      await choose(
-        page,
-        "march.csv",
-        "订单号,price,day,note,clerk\nA1,5,2026-03-01,a,Ann\nA2,6.5,2026-03-02,b,Bob\nA23456789,7,2026-03-03,c,Cy\n",
-      );
-      await page.getByLabel(words.dataset, { exact: true }).selectOption({ label: words.table.existing });
-      const url = `mysql://${name}:secret@${new URL(servers.mysqlUrl).host}/${name}`;
-      await page.getByLabel(attach.connection.host).fill(url);
-      await button(page, attach.connection.connect).click();
-      await button(page, attach.tables.attach).click({ trial: true });
-      await button(page, attach.tables.attach).click();
+        const page = await app.open("/upload");
+        await choose(
+          page,
+          "march.csv",
+          "订单号,price,day,note,clerk\nA1,5,2026-03-01,a,Ann\nA2,6.5,2026-03-02,b,Bob\nA23456789,7,2026-03-03,c,Cy\n",
+        );
+        await page.getByLabel(words.dataset, { exact: true }).selectOption({ label: words.table.existing });
+        const url = `mysql://${name}:secret@${new URL(servers.mysqlUrl).host}/${name}`;
+        await page.getByLabel(attach.connection.host).fill(url);
+        await button(page, attach.connection.connect).click();
+        await button(page, attach.tables.attach).click({ trial: true });
+        await button(page, attach.tables.attach).click();
 
-      await page.getByText(words.question.unmatched).waitFor();
-      await page.getByText(words.table.missing).waitFor();
-      await page.getByText(words.table.locks).waitFor();
-      expect(await button(page, "Import").isDisabled()).toBe(true);
-      await page.getByLabel("price", { exact: true }).selectOption("state");
-      await expect.poll(() => page.getByLabel("price", { exact: true }).inputValue()).toBe("state");
-      await page.getByLabel("price", { exact: true }).selectOption("amount");
-      await page.getByText("decimal(6,2)").waitFor();
-      await page.getByLabel("clerk", { exact: true }).selectOption({ label: words.table.leaveOut });
-      await page.getByLabel("note", { exact: true }).selectOption({ label: words.table.leaveOut });
-      await page.getByRole("alert").getByText("INSERT").waitFor();
-      await sql(`GRANT INSERT ON ${name}.* TO ${name}@'127.0.0.1'`);
-      await button(page, common.tryAgain).click();
-      await page.getByText("1 would be added, 2 rejected").waitFor();
-      await previewOf(page).getByText("varchar(8)").waitFor();
-      await page.getByLabel(words.table.onDuplicate).selectOption("replace");
-      await page.getByText("1 would be added, 1 overwritten, 1 rejected").waitFor();
-      await expectAccessible(page);
-      const rows = () => sql(`SELECT order_no, CAST(amount AS char) amount, note FROM ${name}.trade ORDER BY order_no`);
-      expect(await rows()).toEqual([{ order_no: "A1", amount: "1.00", note: "theirs" }]);
-      await importShown(page);
-      await expect.poll(rows, { timeout: 20_000 }).toEqual([
-        { order_no: "A1", amount: "5.00", note: "theirs" },
-        { order_no: "A2", amount: "6.50", note: null },
-      ]);
+        await page.getByText(words.question.unmatched).waitFor();
+        await page.getByText(words.table.missing).waitFor();
+        await page.getByText(words.table.locks).waitFor();
+        expect(await button(page, "Import").isDisabled()).toBe(true);
+        await page.getByLabel("price", { exact: true }).selectOption("state");
+        await expect.poll(() => page.getByLabel("price", { exact: true }).inputValue()).toBe("state");
+        await page.getByLabel("price", { exact: true }).selectOption("amount");
+        await page.getByText("decimal(6,2)").waitFor();
+        await page.getByLabel("clerk", { exact: true }).selectOption({ label: words.table.leaveOut });
+        await page.getByLabel("note", { exact: true }).selectOption({ label: words.table.leaveOut });
+        await page.getByRole("alert").getByText("INSERT").waitFor();
+        await sql(`GRANT INSERT ON ${name}.* TO ${name}@'127.0.0.1'`);
+        await button(page, common.tryAgain).click();
+        await page.getByText("1 would be added, 2 rejected").waitFor();
+        await previewOf(page).getByText("varchar(8)").waitFor();
+        await page.getByLabel(words.table.onDuplicate).selectOption("replace");
+        await page.getByText("1 would be added, 1 overwritten, 1 rejected").waitFor();
+        await expectAccessible(page);
+        const rows = () =>
+          sql(`SELECT order_no, CAST(amount AS char) amount, note FROM ${name}.trade ORDER BY order_no`);
+        expect(await rows()).toEqual([{ order_no: "A1", amount: "1.00", note: "theirs" }]);
+        await importShown(page);
+        await expect.poll(rows, { timeout: 20_000 }).toEqual([
+          { order_no: "A1", amount: "5.00", note: "theirs" },
+          { order_no: "A2", amount: "6.50", note: null },
+        ]);
 
-      const later = await app.open("/upload?dataset=trade", { role: "operator" });
-      await choose(later, "april.csv", "订单号,price,day,note,clerk,state\nA3,5,2026-04-01,a,Ann,paid\n");
-      await later.getByText("1 would be added, none rejected").waitFor();
-    });
-  });
+        const later = await app.open("/upload?dataset=trade", { role: "operator" });
+        await choose(later, "april.csv", "订单号,price,day,note,clerk,state\nA3,5,2026-04-01,a,Ann,paid\n");
+        await later.getByText("1 would be added, none rejected").waitFor();
+      });
+    },
+    servers,
+  );
 });

@@ -2,45 +2,13 @@ import { readdirSync, utimesSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, it } from "vitest";
-import { createUploadHandler } from "@/lib/features/imports/uploads/tus";
 import { removeIdleUploads, uploadsFolder } from "@/lib/features/imports/uploads/uploads";
 import { workbookOf, zipOf } from "../../../formats/workbook";
 import { describeStores } from "../../../support/stores";
-
-const mei = { id: "user:1", name: "Mei", role: "operator" };
-const jun = { id: "user:2", name: "Jun", role: "admin" };
+import { jun, mei, uploadsOf } from "./client";
 
 describeStores("uploads", (m) => {
-  let handler;
-  function tus(method: string, id: string, headers = {}, caller: object | null = mei, body?: Buffer) {
-    handler ??= createUploadHandler(m.services);
-    const init = { method, body, headers: { "tus-resumable": "1.0.0", ...headers } };
-    return handler(new Request(`http://localhost/api/uploads${id && `/${id}`}`, init), caller ?? undefined);
-  }
-  const send = (id: string, offset: number, bytes: Buffer, caller = mei) =>
-    tus(
-      "PATCH",
-      id,
-      { "upload-offset": String(offset), "content-type": "application/offset+octet-stream" },
-      caller,
-      bytes,
-    );
-  async function upload(content: string | Buffer, name = "input.csv", sent = Infinity) {
-    const bytes = Buffer.from(content);
-    const created = await tus("POST", "", {
-      "upload-length": String(bytes.length),
-      "upload-metadata": `filename ${Buffer.from(name).toString("base64")}`,
-    });
-    const id = path.basename(created.headers.get("location"));
-    await send(id, 0, bytes.subarray(0, sent));
-    return id;
-  }
-  const preview = async (id: string, input = {}, caller = mei) =>
-    (await m.services.api.call("POST /uploads/:id/preview", { id, ...input }, caller)).preview;
-  async function start(id: string, input: object, caller = mei) {
-    const { imports } = await m.services.api.call("POST /uploads/:id/import", { id, ...input }, caller);
-    return Promise.all(imports.map((queued) => m.api("GET /imports/:id", { id: queued.id, waitMs: 20_000 })));
-  }
+  const { tus, send, upload, preview, start } = uploadsOf(m);
 
   it("previews a part, resumes, and imports once however often it is asked", async () => {
     const dataset = m.newName();
@@ -100,7 +68,8 @@ describeStores("uploads", (m) => {
 
   it("are removed when they have lain idle, finished or not", async () => {
     const ids = [await upload("a\n1\n"), await upload("a\n1\n", "a.csv", 1), await upload("a\n1\n")];
-    for (const id of ids.slice(0, 2)) utimesSync(path.join(uploadsFolder(m.services.folder), id), 1, 1);
+    for (const name of ids.slice(0, 2).flatMap((id) => [id, `${id}.json`]))
+      utimesSync(path.join(uploadsFolder(m.services.folder), name), 1, 1);
     await removeIdleUploads(m.services);
     expect(await Promise.all(ids.map(async (id) => (await tus("HEAD", id)).status))).toEqual([404, 404, 200]);
   });

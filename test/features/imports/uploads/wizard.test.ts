@@ -1,8 +1,12 @@
 import path from "node:path";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
+import { workbookOf, zipOf } from "../../../formats/workbook";
 import { describeInBrowser, expectAccessible, whenInteractive } from "../../../support/browser";
+import { hasPrograms } from "../../../support/programs";
+import { password } from "../../../support/web-server";
+import { startNginx } from "./nginx";
 
-function choose(page, files: Record<string, string>) {
+function choose(page, files: Record<string, string | Buffer>) {
   const chosen = Object.entries(files).map(([name, text]) => ({
     name,
     mimeType: "text/csv",
@@ -34,13 +38,50 @@ async function hold(page, address: string) {
   return release;
 }
 
+/** A file of two requests. Its second is held until `release`, and `offsets` has where each request began. */
+async function chooseBig(app, page, name: string) {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  const offsets: number[] = [];
+  await page.route("**/api/uploads/*", async (route) => {
+    const isPatch = route.request().method() === "PATCH";
+    if (isPatch && offsets.push(Number(route.request().headers()["upload-offset"])) === 2)
+      return held.then(() => route.abort());
+    return route.continue();
+  });
+  const file = app.installation.file(`${name}.csv`, `${name},${name}_note\n${`1,${"x".repeat(997)}\n`.repeat(9000)}`);
+  await page.locator("input[type=file]").setInputFiles(file);
+  await page.getByTitle(`Change ${name}_note`, { exact: true }).waitFor();
+  await expect.poll(() => offsets.length, { timeout: 20_000 }).toBe(2);
+  return { file, offsets, release };
+}
+
+async function signIn(page) {
+  await page.getByLabel("Email").fill("operator@example.com");
+  await page.getByLabel("Password").fill(password);
+  await page.keyboard.press("Enter");
+}
+
+async function tabTo(page, control) {
+  await control.click({ trial: true });
+  for (let presses = 0; presses < 80; presses++) {
+    if (await control.evaluate((element) => element === document.activeElement)) return;
+    await page.keyboard.press("Tab");
+  }
+  throw new Error(`The Tab key does not reach ${control}.`);
+}
+
 /** Tall enough for a whole page of rows: the explorer draws only those in view. */
 const viewport = { width: 1280, height: 2600 };
 const button = (page, name: string) => page.getByRole("button", { name, exact: true });
 
 describeInBrowser("the upload wizard", (app) => {
+  const call = async (path: string, init = {}) =>
+    (await app.request(`/api${path}`, { headers: await app.signedInAs("operator"), ...init })).json();
+  const load = async (dataset: string, body: string) =>
+    (await call(`/datasets/${dataset}/imports?file=first.csv&wait=true`, { method: "POST", body })).imports[0];
   const states = async (dataset: string) =>
-    (await app.cli("imports", "list", "--dataset", dataset)).map(({ state }) => state);
+    (await call(`/imports?dataset=${dataset}`)).imports.map(({ state }) => state);
 
   it("applies one file's answer only to files that leave the same question open", async () => {
     const page = await app.open("/upload?dataset=batch", { role: "operator" });
@@ -140,28 +181,105 @@ describeInBrowser("the upload wizard", (app) => {
     expect((await app.cli("query", "parts"))[0].rows.map(({ pieces }) => pieces)).toEqual(["2", "10"]);
   });
 
-  it("imports one file only, and proposes a dataset afresh for the next", async () => {
+  it("proposes a dataset for each kind of file, and imports one alone, once for a double click", async () => {
     const page = await app.open("/upload", { role: "operator" });
+    const requests: string[] = [];
+    page.on("request", (request) => request.url().endsWith("/import") && requests.push(request.postDataJSON().dataset));
     await choose(page, { "cats.csv": "cat,lives\nTom,9\n", "dogs.csv": "dog,tricks\nRex,3\n" });
     await page.getByText("cats starts with 2 columns.").waitFor();
-    const release = await hold(page, "**/preview");
-    await button(page, "Import this file only").click();
+    await button(page, "Import 2 files").click({ trial: true });
+    await button(page, "Import this file only").dblclick();
     await page.getByText("cats.csv is being imported into cats").first().waitFor();
-    // The first file's preview is still on show, and must not decide where the second goes.
-    expect(await button(page, "Import").isDisabled()).toBe(true);
-    release();
     await page.getByText("dogs starts with 2 columns.").waitFor();
-    await button(page, "Import").click();
-    await page.waitForURL(/\/imports\/\d+$/);
+    await button(page, "Import").dblclick();
+    await page.waitForURL(/\/imports$/);
     await expect
       .poll(async () => [await states("cats"), await states("dogs")], { timeout: 20_000 })
       .toEqual([["done"], ["done"]]);
+    expect(requests).toEqual(["cats", "dogs"]);
+  });
+
+  it("asks about a zip's second file and a workbook's sheets before anything starts, also after a reload", async () => {
+    const page = await app.open("/upload", { role: "operator" });
+    const sheets = {
+      Jan: [
+        ["guest", "nights"],
+        ["Ann", 1],
+      ],
+      Feb: [
+        ["guest", "nights"],
+        ["Bob", 2],
+      ],
+    };
+    await choose(page, {
+      "fares.zip": zipOf([
+        ["fares 1.csv", "line,fare\nA,1\n"],
+        ["fares 2.csv", "line,ticket\nB,2\n"],
+      ]),
+      "stays.xlsx": workbookOf(sheets),
+    });
+    await page.getByText("2 other files need your answer.").waitFor();
+    expect(await button(page, "Import 3 files").isDisabled()).toBe(true);
+    await button(page, "Go to fares.zip › fares 2.csv").click();
+    await page.getByRole("combobox", { name: "ticket" }).selectOption("fare");
+    await button(page, "Apply").click();
+    await button(page, "Go to stays.xlsx").click();
+    await button(page, "Both sheets").click();
+    await expect.poll(() => page.getByText("Ready", { exact: true }).count(), { timeout: 20_000 }).toBe(4);
+    await page.reload();
+    await button(page, "Import 4 files").click();
+    await page.waitForURL(/\/imports$/);
+    const column = async (dataset, name) =>
+      (await call(`/datasets/${dataset}/rows`)).rows.map((row) => row[name]).sort();
+    await expect
+      .poll(async () => [await column("fares", "fare"), await column("stays", "guest")], { timeout: 20_000 })
+      .toEqual([
+        ["1", "2"],
+        ["Ann", "Bob"],
+      ]);
+  });
+
+  it("gets past a link's unusable name, and does not say that a repeat fits", async () => {
+    const text = "town,people\nAlba,1\nBree,2\nCork,3\n";
+    const first = await load("my_towns", text);
+    const page = await app.open("/upload?dataset=MY%20towns", { role: "operator" });
+    await choose(page, { "same.csv": text });
+    await button(page, "Use MY_towns").click();
+    await page.getByText("my_towns has this file already").waitFor();
+    expect(await button(page, "Import").isDisabled()).toBe(true);
+    await button(page, "Remove it from the list").click();
+    await choose(page, { "fixed.csv": text.replace("3", "4") });
+    await button(page, "Use MY_towns").click();
+    await button(page, `Replace import ${first.id}`).click();
+    await page.getByText("The file fits my_towns.").waitFor();
+    await button(page, "Import").click();
+    await expect.poll(() => states("my_towns"), { timeout: 20_000 }).toEqual(["done", "undone"]);
+  });
+
+  it("reopens an import that failed elsewhere at its question, by keyboard alone", async () => {
+    const failed = await load("visits", "day,who\n03/02/2026,Ann\n");
+    const page = await app.open(`/imports/${failed.id}`, { role: "operator" });
+    const sent: string[] = [];
+    page.on("request", (request) => request.method() === "PATCH" && sent.push(request.url()));
+    const press = (control) => tabTo(page, control).then(() => page.keyboard.press("Enter"));
+    await press(page.getByRole("link", { name: "Fix and import again" }));
+    await press(page.getByRole("button", { name: /^Day first/ }));
+    await press(page.getByTitle("Change who", { exact: true }));
+    await tabTo(page, page.getByRole("dialog").getByLabel("Name"));
+    await page.keyboard.press("Control+A");
+    await page.keyboard.type("visitor\n");
+    await page.getByTitle("Change visitor", { exact: true }).waitFor();
+    await press(button(page, "Import"));
+    await page.waitForURL(`/imports/${failed.id}`);
+    await expect.poll(() => states("visits"), { timeout: 20_000 }).toEqual(["done"]);
+    expect((await call("/datasets/visits/rows")).rows).toMatchObject([{ day: "2026-02-03", visitor: "Ann" }]);
+    expect(sent).toEqual([]);
   });
 
   it("keeps a file that is added while the others are being queued", async () => {
     const page = await app.open("/upload", { role: "operator" });
     await choose(page, { "early.csv": "bird,worms\nlark,1\n" });
-    const release = await hold(page, "**/upload");
+    const release = await hold(page, "**/import");
     await button(page, "Import").click();
     await choose(page, { "late.csv": "owl,mice\nbarn,2\n" });
     release();
@@ -193,27 +311,49 @@ describeInBrowser("the upload wizard", (app) => {
     expect((await app.cli("query", "stock"))[0].total).toBe(3);
   });
 
-  it("shows the preview while a file uploads, and imports it once a broken upload has resumed", async () => {
+  it("resumes an upload on another page, after being offline and signed out, and starts its import", async () => {
     const page = await app.open("/upload", { role: "operator" });
-    let release;
-    const held = new Promise((resolve) => (release = resolve));
-    const offsets: number[] = [];
-    await page.route("**/api/uploads/*", async (route) => {
-      if (route.request().method() !== "PATCH") return route.continue();
-      if (offsets.push(Number(route.request().headers()["upload-offset"])) !== 2) return route.continue();
-      await held;
-      await route.abort();
-    });
-    await page
-      .locator("input[type=file]")
-      .setInputFiles(app.installation.file("big.csv", `n,note\n${`1,${"x".repeat(997)}\n`.repeat(10_000)}`));
-    await page.getByTitle("Change note", { exact: true }).waitFor();
+    const { offsets, release } = await chooseBig(app, page, "big");
     await button(page, "Import").click();
     await page.getByText("The import starts when the upload ends").waitFor();
+    await page.getByRole("link", { name: "Datasets", exact: true }).click();
+    await page.waitForURL("/datasets");
+    await page.getByRole("link", { name: /^Uploading/ }).waitFor();
+    await page.context().setOffline(true);
     release();
-    await page.waitForURL(/\/imports\/\d+$/);
+    await page.getByRole("link", { name: "Upload: waiting for the server" }).waitFor();
+    await page.context().clearCookies();
+    await page.context().setOffline(false);
+    await page.getByText("Your session has ended").waitFor();
+    await signIn(page);
+    await page.getByText("big.csv is being imported into big").first().waitFor();
     expect(offsets).toEqual([0, offsets[1], offsets[1]]);
     await expect.poll(() => states("big"), { timeout: 20_000 }).toEqual(["done"]);
-    expect((await app.cli("query", "big", "--size", "1"))[0].total).toBe(10_000);
+    expect((await call("/datasets/big/rows?size=1")).total).toBe(9000);
   });
+
+  it.skipIf(!hasPrograms(["nginx", "openssl"], "install Debian's nginx-light and openssl"))(
+    "uploads through nginx with TLS, across a reload and a restart of the proxy",
+    async () => {
+      await app.signedInAs("operator");
+      const nginx = await startNginx(app.installation.home, app.url);
+      onTestFinished(nginx.stop);
+      const page = await app.open("/upload", { role: null, baseURL: nginx.url, ignoreHTTPSErrors: true });
+      await signIn(page);
+      await page.waitForURL(`${nginx.url}/upload`);
+      await whenInteractive(page);
+      const { file, offsets } = await chooseBig(app, page, "far");
+      await button(page, "Import").click();
+      page.once("dialog", (dialog) => dialog.accept());
+      await page.reload();
+      await button(page, "Choose the file again").waitFor();
+      await nginx.stop();
+      await page.locator("input[type=file]").last().setInputFiles(file);
+      await page.getByText("Uploads and imports resume by themselves").waitFor();
+      await nginx.start();
+      await page.waitForURL(/\/imports\/\d+$/);
+      expect(offsets).toEqual([0, offsets[1], offsets[1]]);
+      await expect.poll(async () => (await call("/datasets/far/rows?size=1")).total, { timeout: 20_000 }).toBe(9000);
+    },
+  );
 });
