@@ -43,6 +43,10 @@ const LINES: Record<string, [line: string, gives: object]> = {
   Android: ["03-01 09:05:00.123  170  239 D Window Manager: shown: 1", { time: millis, level: "D", tag: "Window Manager", message: "shown: 1" }],
   "Windows servicing": ["2026-03-01 09:05:00, Info                  CBS    Loaded", { time, level: "Info", message: "Loaded" }],
   "unpadded milliseconds": ["20260301-9:5:0:12|Steps|300|counted 3", { time: "2026-03-01T09:05:00.012Z", message: "counted 3" }],
+  "java.util.logging in Chinese": ["3月 01, 2026 9:05:00 下午 a.B run\n警告: slow", { time: "2026-03-01T21:05:00Z", level: "警告", logger: "a.B run", message: "slow" }],
+  "the same from Java 8": ["三月 01, 2026 9:05:00 上午 a.B run\n信息: up", { time, level: "信息", message: "up" }],
+  "Tomcat in Chinese": ["01-Mar-2026 09:05:00.123 严重 [main] org.a.B.run 失败", { time: millis, level: "严重", thread: "main", message: "失败" }],
+  "Spring Boot in colours": ["\x1b[2m2026-03-01 09:05:00.123\x1b[0;39m \x1b[32m INFO\x1b[0;39m \x1b[35m7\x1b[0;39m --- [main] \x1b[36ma.B\x1b[m : up\n\tat a", { time: millis, level: "INFO", logger: "a.B", message: "up\n\tat a" }],
   "a level after the time": ["[2026-03-01 09:05:00] [WARN] low disk", { time, level: "WARN", message: "low disk" }],
   "a level before the time": ["[INFO ] 2026-03-01 09:05:00 ready", { time, level: "INFO", message: "ready" }],
   "a word that is no level": ["2026/03/01 09:05:00 Error reading a file", { time, level: null, message: "Error reading a file" }],
@@ -57,6 +61,9 @@ const PATTERNS: Record<string, [pattern: string, line: string, gives: object]> =
   nginx: [`log_format timed '$remote_addr [$time_local] "$request" '\n '$status rt=$request_time';`, '::1 [01/Mar/2026:09:05:00 +0000] "GET /a HTTP/1.1" 200 rt=0.5', { time, client: "::1", path: "/a", request_time: "0.5" }],
   Logback: ["<pattern>%d{dd.MM.yy HH:mm:ss.SSS} %highlight(%-5level) [%X{user}] %logger{36}:%L - %msg%n</pattern>", "01.03.26 09:05:00.123 INFO  [ann] a.B:7 - hi", { time: millis, level: "INFO", user: "ann", line: "7", message: "hi" }],
   Log4j: ["log4j.appender.a.layout.ConversionPattern=[%5p] %d{ISO8601}{GMT+8} %m (%c)%n", "[ WARN] 2026-03-01 17:05:00,123 hi (a.B)", { time: millis, level: "WARN", logger: "a.B", message: "hi" }],
+  "Log4j 2": ["%d{ISO8601} %-5p [%t] %m%n", "2026-03-01T09:05:00,123 WARN  [main] hi", { time: millis, level: "WARN", message: "hi" }],
+  "a space at the end": ["%d %p %c - %msg %n", "2026-03-01 09:05:00,123 WARN a.B - low disk ", { logger: "a.B", message: "low disk " }],
+  "in colours": ["%d [%thread] %highlight(%-5level) %cyan(%logger) - %msg%n", "2026-03-01 09:05:00,123 [a] \x1b[34mINFO \x1b[0;39m \x1b[36ma.B\x1b[0;39m - hi", { level: "INFO", logger: "a.B", message: "hi" }],
   Python: ["%(levelname)-8s|%(asctime)s|%(name)s|%(message)s", "INFO    |2026-03-01 09:05:00,123|a|b|c", { time: millis, message: "b|c" }],
   "an expression": ["^(?P<time>\\S+) (?<message>.*) by (?<who>\\S+)$", `${time} 付款 by 王`, { time, who: "王", message: "付款" }],
 };
@@ -78,6 +85,12 @@ describe("a log's layout", () => {
     ];
     for (const pattern of ["级 %p %m", "级 (?<level>\\w+) (?<message>.*)"])
       expect(matchLines(pattern, ["级 INFO hi", "no"])).toEqual([ranges, null]);
+  });
+
+  it("shows that between colours too", () => {
+    const line = "\x1b[34mINFO\x1b[m 订单 ok";
+    const parts = matchLines("%highlight(%level) %msg", [line])[0]!.map(({ start, end }) => line.slice(start, end));
+    expect(parts).toEqual(["\x1b[34mINFO", "订单 ok"]);
   });
 
   it("takes the latest year that puts no record in the future", async () => {
@@ -164,7 +177,7 @@ describe("damaged logs", () => {
     ...Object.values(PATTERNS).map(([pattern, line]) => ({ line, pattern })),
     { line: '2026-03-01 09:05:00 "a b" -', pattern: undefined, top: "#Fields: date time a b\n" },
   ];
-  const NOISE = ["\n", "\r\n", "\r", "\n\n", " ", "\t", '"', "\\", "[", "]", "-", "=", ":", "9", "中", "#"];
+  const NOISE = ["\n", "\r\n", "\r", "\n\n", " ", "\t", '"', "\\", "[", "]", "-", "=", ":", "9", "中", "#", "\x1b[m"];
 
   it.each(samples.map((sample, index) => [index, sample] as const))(
     "lose no line, and read alike in any chunks: %i",

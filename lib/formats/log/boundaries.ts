@@ -1,4 +1,6 @@
+import { LF } from "@/lib/core/values/ascii";
 import { afterLineEnd, type Boundaries, LineBoundaries, NEED_MORE } from "../boundaries";
+import { copyUncoloured } from "./colours";
 import { LogfmtParser } from "./logfmt-parser";
 import type { LineParser } from "./parser";
 import { RegexParser } from "./regex-parser";
@@ -26,6 +28,7 @@ export class LogBoundaries implements Boundaries {
   blankLines = 0;
   private readonly lines = new LineBoundaries();
   private readonly continues: boolean;
+  private uncolouredLine = Buffer.alloc(0);
 
   constructor(
     private readonly format: LogFormat,
@@ -35,7 +38,7 @@ export class LogBoundaries implements Boundaries {
   }
 
   next(bytes: Buffer, start: number, final: boolean): number {
-    const { lines, parser } = this;
+    const { lines } = this;
     const { replay } = this.format;
     this.firstEnd = this.textEnd = lines.end(bytes, start);
     this.rows = 1;
@@ -46,7 +49,7 @@ export class LogBoundaries implements Boundaries {
       const end = lines.end(bytes, at);
       if (end === bytes.length && !final) return NEED_MORE;
       if (skipBlanks(bytes, at, end) === end) this.blankLines++;
-      else if (parser.begins(bytes, at, end) || (replay && bytes[at] === CORRECTED)) break;
+      else if (this.begins(bytes, at, end) || (replay && bytes[at] === CORRECTED)) break;
       else {
         if (!replay) this.rows += this.blankLines + 1;
         this.textEnd = end;
@@ -56,5 +59,15 @@ export class LogBoundaries implements Boundaries {
     }
     this.rows += this.blankLines;
     return at;
+  }
+
+  private begins(bytes: Buffer, start: number, end: number): boolean {
+    if (!this.format.coloured) return this.parser.begins(bytes, start, end);
+    if (this.uncolouredLine.length <= end - start) this.uncolouredLine = Buffer.alloc(2 * (end - start));
+    const line = this.uncolouredLine;
+    const length = copyUncoloured(bytes, start, end, line);
+    // A parser may look at the byte after the line, which must not be left from a longer one.
+    line[length] = LF;
+    return this.parser.begins(line, 0, length);
   }
 }

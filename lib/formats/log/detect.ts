@@ -1,3 +1,4 @@
+import { uncoloured } from "./colours";
 import { findTime, type FoundTime } from "./find-time";
 import { KNOWN_LAYOUTS } from "./known-layouts";
 import { LOGFMT_FIELDS } from "./logfmt-parser";
@@ -12,7 +13,10 @@ const LOGFMT = /^[\w.@-]+=(?:"(?:[^"\\]|\\.)*"|[^\s"]*) +[\w.@-]+=/;
 const LOGFMT_KEY = /(^| )(time|ts|t|timestamp|level|lvl|msg)=/;
 
 export function sampleLines(text: string): string[] {
-  const lines = text.split(/[\r\n]+/, SAMPLE_LINES).filter((line) => line.trim() !== "");
+  const lines = uncoloured(Buffer.from(text))
+    .toString()
+    .split(/[\r\n]+/, SAMPLE_LINES)
+    .filter((line) => line.trim() !== "");
   return lines.map((line) => line.slice(0, SAMPLE_CHARACTERS));
 }
 

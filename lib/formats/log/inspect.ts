@@ -4,6 +4,7 @@ import { afterLineEnd, lineEnd } from "../boundaries";
 import { asBuffer } from "../bytes";
 import type { FileHead, Known, SurveyedFile, TextInspection } from "../handler";
 import type { Chunk } from "../types";
+import { uncoloured } from "./colours";
 import { detectLog, sampleLines, templateFormat } from "./detect";
 import { patternUnmatched, unstructured } from "./errors";
 import { PLAIN_LINES } from "./known-layouts";
@@ -45,13 +46,17 @@ export function inspectLog({ file, bytes, ...head }: FileHead, settings: ReadSet
   }
   const { pattern } = settings;
   const isLog = settings.format === "log";
-  const lines = sampleLines(bytes.toString("utf8", start.offset, start.offset + OPENING_BYTES));
-  const format = pattern === undefined ? detectLog(file.name, lines, isLog) : patternFormat(pattern);
-  if (format === undefined && !isLog) throw unstructured(file.name);
-  if (pattern !== undefined && lines.length > 0 && !matchesAny(format!, bytes.subarray(start.offset)))
+  const opening = bytes.subarray(start.offset, start.offset + OPENING_BYTES);
+  const lines = sampleLines(opening.toString());
+  const found = pattern === undefined ? detectLog(file.name, lines, isLog) : patternFormat(pattern);
+  if (found === undefined && !isLog) throw unstructured(file.name);
+  const format = found ?? templateFormat(PLAIN_LINES);
+  // An expression is matched against the lines as they are, since it may name the codes itself.
+  if (format.layout.type !== "regex" && uncoloured(opening).length < opening.length) format.coloured = true;
+  if (pattern !== undefined && lines.length > 0 && !matchesAny(format, bytes.subarray(start.offset)))
     throw patternUnmatched(file.name, lines[0]!);
   return {
-    format: format ?? templateFormat(PLAIN_LINES),
+    format,
     start,
     skippedLines: start.row - 1,
     title,

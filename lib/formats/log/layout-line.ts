@@ -1,6 +1,6 @@
 import { badPattern } from "./errors";
 import type { Parts, Slot, TemplateLayout } from "./schema";
-import { EPOCH } from "./time-scanner";
+import { EPOCH, ISO_8601 } from "./time-scanner";
 
 const ISO = "yyyy-MM-dd HH:mm:ss";
 const ISO_WITH_T = "yyyy-MM-dd'T'HH:mm:ss";
@@ -55,7 +55,8 @@ const JAVA_ENDINGS = /^(n|ex|exception|throwable|[xrw]Ex|[xr]Exception|[xr]Throw
 const JAVA_TIMES = new Map([
   ["", ISO],
   ["DEFAULT", ISO],
-  ["ISO8601", ISO],
+  ["ISO8601", ISO_8601],
+  ["ISO8601_BASIC", "yyyyMMdd'T'HHmmss"],
   ["ABSOLUTE", "HH:mm:ss"],
   ["DATE", "dd MMM yyyy HH:mm:ss"],
   ["COMPACT", "yyyyMMddHHmmssSSS"],
@@ -71,6 +72,7 @@ const PYTHON_NAMES = byAlias([
   "file filename",
 ]);
 
+const isBlankText = (piece: Piece | undefined): boolean => typeof piece === "string" && piece.trim() === "";
 const text = (name: string): Variable => ({ name, kind: "text" });
 const time = (timeFormat: string, offset?: string): Variable => ({ name: "time", kind: "time", timeFormat, offset });
 
@@ -98,7 +100,9 @@ function nginxPieces(line: string): Piece[] {
 function javaTime(options: string): Variable {
   const [, format = "", zone = ""] =
     /^\{"?(.*?)"?(?:(?:\}\{|, *)((?:UTC|GMT)[-+\d:]*|\w+\/\w+))?\}$/.exec(options) ?? [];
-  const written = JAVA_TIMES.get(format) ?? (format.startsWith("ISO8601") ? ISO_WITH_T : format);
+  const written =
+    JAVA_TIMES.get(format.replace(/_(MICROS|NANOS|PERIOD)/g, "")) ??
+    (format.startsWith("ISO8601") ? ISO_WITH_T : format);
   return time(written, /^(UTC|GMT)/.test(zone) ? ` ${zone}` : undefined);
 }
 
@@ -140,6 +144,8 @@ export function layoutOfLine(pattern: string): TemplateLayout {
   const isJava = /%-?[\d.]*[a-zA-Z]/.test(line);
   const isPython = /%\(\w+\)/.test(line);
   const pieces = (isPython ? pythonPieces : isJava ? javaPieces : nginxPieces)(line);
+  // In `%msg %n`, a space that counted would end the message at its first word.
+  while (isBlankText(pieces.at(-1))) pieces.pop();
   const variables = pieces.filter((piece) => typeof piece !== "string");
   if (variables.length === 0) throw badPattern({ en: "names no column", zh: "没有指定任何列" });
   const first = variables.find(({ kind }) => kind === "time");

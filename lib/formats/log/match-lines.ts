@@ -1,3 +1,4 @@
+import { placeAmongColours, uncoloured } from "./colours";
 import type { NamedRange } from "./parser";
 import { patternFormat } from "./pattern";
 import { RegexParser } from "./regex-parser";
@@ -12,8 +13,9 @@ export function matchLines(pattern: string, lines: string[]): Array<NamedRange[]
   }
   const parser = new TemplateParser(layout);
   return lines.map((line) => {
-    const bytes = Buffer.from(line);
-    const indexOf = (place: number): number => bytes.toString("utf8", 0, place).length;
+    const written = Buffer.from(line);
+    const bytes = uncoloured(written);
+    const indexOf = (place: number): number => written.toString("utf8", 0, placeAmongColours(written, place)).length;
     const ranges = parser.ranges(bytes, 0, bytes.length, bytes.length)?.filter(({ start, end }) => start < end);
     return ranges?.map(({ name, start, end }) => ({ name, start: indexOf(start), end: indexOf(end) })) ?? null;
   });

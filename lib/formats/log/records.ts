@@ -2,6 +2,7 @@ import { CR } from "@/lib/core/values/ascii";
 import { afterLineEnd, Finder } from "../boundaries";
 import { IN_SCRATCH, Records } from "../records";
 import { CORRECTED, LogBoundaries, parserOf } from "./boundaries";
+import { uncoloured } from "./colours";
 import type { Cells, LineParser } from "./parser";
 import type { LogFormat } from "./schema";
 import { skipBlanks } from "./words";
@@ -23,9 +24,9 @@ export class LogRecords extends Records implements Cells {
     bytes: Buffer,
     private nextRow: number,
   ) {
-    super(bytes, [...format.fields]);
+    super(format.coloured ? uncoloured(bytes) : bytes, [...format.fields]);
     this.parser = parserOf(format);
-    this.boundaries = new LogBoundaries(format, this.parser);
+    this.boundaries = new LogBoundaries({ ...format, coloured: false }, this.parser);
     this.message = format.fields.indexOf("message");
   }
 

@@ -42,6 +42,8 @@ export const logFormatSchema = z.object({
   pattern: z.string().optional(),
   /** For times without a year: each month that the log reaches, counted from year 0, and the row that reaches it. */
   months: z.array(z.object({ row: z.int(), month: z.int() })).optional(),
+  /** The log was written for a terminal, and is read without its codes for colours. */
+  coloured: z.boolean().optional(),
   /** The time of any lines above the first record. */
   fallbackTime: z.string().optional(),
   /** In the file that a replay makes of rejects, a record has one row number however many lines it has. */

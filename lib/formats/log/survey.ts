@@ -1,6 +1,7 @@
 import type { Notice } from "@/lib/core/errors";
 import { MAX_SHARDS } from "@/lib/core/limits";
 import { afterLineEnd, LineBoundaries } from "../boundaries";
+import { uncoloured } from "./colours";
 import { yearAssumed } from "./errors";
 import { monthNear } from "./months";
 import type { LogFormat, Section } from "./schema";
@@ -33,8 +34,9 @@ export class Survey {
   }
 
   /** Takes whole lines. */
-  add(bytes: Buffer, firstRow: number): void {
+  add(text: Buffer, firstRow: number): void {
     const { sections, parser } = this;
+    const bytes = this.format.coloured ? uncoloured(text) : text;
     const lines = new LineBoundaries();
     for (let at = 0, row = firstRow; at < bytes.length; row++) {
       const end = lines.end(bytes, at);

@@ -1,4 +1,4 @@
-import { COLON, COMMA, isDigit, isLetter, MINUS, PLUS, POINT, SPACE, ZERO } from "@/lib/core/values/ascii";
+import { COLON, COMMA, hasAt, isDigit, isLetter, MINUS, PLUS, POINT, SPACE, ZERO } from "@/lib/core/values/ascii";
 import { FOUR_DIGITS, type Output } from "@/lib/core/values/output";
 import { MONTHS, TimeCursor, WEEKDAYS } from "@/lib/core/values/time-cursor";
 import { scanTime } from "@/lib/core/values/times";
@@ -8,11 +8,14 @@ import { vocabulary, wordEnd } from "./words";
 
 export const NO_MATCH = -1;
 export const EPOCH = "epoch";
+/** With a space before the time of day, as Logback and Log4j 1 write it, or with a `T`, as Log4j 2 does. */
+export const ISO_8601 = "iso8601";
 
 // A step below zero reads a part of the time. Any other is a byte that must stand there.
 const [YEAR, SHORT_YEAR, MONTH, MONTH_NAME, DAY, HOUR, MINUTE, SECOND, MILLIS, WEEKDAY] = [
   -1, -2, -3, -4, -5, -6, -7, -8, -9, -10,
 ] as const;
+const SPACE_OR_T = -11;
 const TOKENS: Array<[RegExp, number]> = [
   [/^(yy|YY|uu)$/, SHORT_YEAR],
   [/^[yYu]/, YEAR],
@@ -28,9 +31,16 @@ const TOKENS: Array<[RegExp, number]> = [
 /** A fraction, AM or PM and a zone are read after any seconds, whether or not the format names them. */
 const AFTER_SECONDS = /(?<=s)(?:[.,][Sn]+)?(?: ?a)?(?: ?(?:[XxZz]+|'Z'))?/g;
 const isSuffixWord = vocabulary("am pm utc gmt cet cest hkt sgt jst edt est mdt mst pdt pst cst cdt");
+const T = 84;
 const Z = 90;
+/** Java names the months like this in Chinese: in words up to version 8, and then in digits. */
+const CHINESE_MONTHS = "一 二 三 四 五 六 七 八 九 十 十一 十二"
+  .split(" ")
+  .flatMap((word, index) => [word, index + 1].map((name) => ({ name: Buffer.from(`${name}月`), month: index + 1 })));
+const CHINESE_HALVES = [" 上午", " 下午"].map((half) => Buffer.from(half));
 
 function stepsOf(format: string): number[] {
+  if (format === ISO_8601) return stepsOf("yyyy-MM-dd HH:mm:ss").map((step) => (step === SPACE ? SPACE_OR_T : step));
   const tokens = format.replace(AFTER_SECONDS, "").match(/'[^']*'|([a-zA-Z ])\1*|[^]/gu) ?? [];
   return tokens.flatMap((token) => {
     const step = TOKENS.find(([pattern]) => pattern.test(token))?.[1];
@@ -38,6 +48,17 @@ function stepsOf(format: string): number[] {
       throw badPattern({ en: `has a time with the unknown part "${token}"`, zh: `的时间中含有无法识别的“${token}”` });
     return step ?? [...Buffer.from(token.replace(/^'(.*)'$/, "$1").replace(/ +/g, " "))];
   });
+}
+
+function monthOf(cursor: TimeCursor): number | undefined {
+  const first = cursor.peek();
+  if (first < 128 && !isDigit(first)) return cursor.word(MONTHS);
+  return CHINESE_MONTHS.find(({ name }) => cursor.takeAll(name))?.month;
+}
+
+function afterChineseHalf(bytes: Buffer, at: number, end: number): number {
+  const after = at + (CHINESE_HALVES.find((half) => hasAt(bytes, at, half))?.length ?? 0);
+  return after === end || bytes[after] === SPACE || bytes[after] === 93 ? after : at;
 }
 
 function digitsEnd(bytes: Buffer, from: number, end: number): number {
@@ -75,7 +96,8 @@ export class LogTimeScanner {
     const seconds = steps.indexOf(SECOND);
     this.secondsStep = steps[seconds - 1] === COLON ? seconds : 0;
     this.lacksYear = hasMonth && !steps.includes(YEAR) && !steps.includes(SHORT_YEAR);
-    this.verbatim = !this.isEpoch && (!hasMonth || (!offset && /^(yyyy-MM-dd( |'T')HH:mm:ss$|d.M.yy)/.test(format)));
+    this.verbatim =
+      !this.isEpoch && (!hasMonth || (!offset && /^(iso8601|yyyy-MM-dd( |'T')HH:mm:ss$|d.M.yy)/.test(format)));
   }
 
   get month(): number {
@@ -149,9 +171,12 @@ export class LogTimeScanner {
         if (step === SPACE) while (at < end && bytes[at] === SPACE) at++;
         continue;
       }
-      if (step === MONTH_NAME || step === WEEKDAY) {
+      if (step === SPACE_OR_T) {
+        if (bytes[at] !== SPACE && bytes[at] !== T) return NO_MATCH;
+        at++;
+      } else if (step === MONTH_NAME || step === WEEKDAY) {
         this.cursor.reset(bytes, at, end);
-        const value = this.cursor.word(step === WEEKDAY ? WEEKDAYS : MONTHS);
+        const value = step === WEEKDAY ? this.cursor.word(WEEKDAYS) : monthOf(this.cursor);
         if (value === undefined) return NO_MATCH;
         if (step === MONTH_NAME) values[-MONTH] = value;
         at = this.cursor.at;
@@ -186,7 +211,7 @@ export class LogTimeScanner {
       const after = wordEnd(bytes, at + 1, Math.min(end, at + 6));
       if (isSuffixWord(bytes, at + 1, after) && (after === end || bytes[after] === SPACE || bytes[after] === 93))
         at = after;
-    }
+    } else if (at + 2 < end && bytes[at + 1]! > 127) at = afterChineseHalf(bytes, at, end);
     const sign = bytes[at] === SPACE ? at + 1 : at;
     if (at < end && bytes[at] === Z && !isLetter(bytes[at + 1] ?? 0)) at++;
     else if (bytes[sign] === PLUS || bytes[sign] === MINUS) {

@@ -15,7 +15,8 @@ export function vocabulary(words: string): (bytes: Buffer, start: number, end: n
 
 export const isLevel = vocabulary(
   "trace debug info information notice note warn warning error err severe critical crit alert emerg fatal panic " +
-    "fine finer finest config verbose success failure trc dbg inf wrn ftl erro debu fata",
+    "fine finer finest config verbose success failure trc dbg inf wrn ftl erro debu fata " +
+    "严重 警告 信息 配置 详细 较详细 非常详细",
 );
 
 export function isBlank(byte: number): boolean {
