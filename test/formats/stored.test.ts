@@ -35,6 +35,7 @@ describeStores("what was read", (m) => {
           "9999-12-31 23:59:59.999999",
         ],
         [" \ufeff🙂,", "", "", "", "", "", "1988-07-01 12:00:00.001"],
+        ["\ufeffat the start", "", "", "", "", "", ""],
       ],
       { quoted_string: true },
     );
@@ -43,9 +44,10 @@ describeStores("what was read", (m) => {
     expect(expected.types).toEqual(expected.names);
     expect(await m.load(dataset, file, { zone: "Asia/Shanghai" })).toMatchObject({
       state: "done",
-      counts: { inserted: 3 },
+      counts: { inserted: 4 },
     });
     expect(await stored(dataset)).toEqual(expected.rows);
+    expect(expected.rows.at(-1)[0]).toBe("\ufeffat the start");
   });
 
   it("is stored under any header", async () => {
