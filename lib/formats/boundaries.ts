@@ -4,7 +4,7 @@ export const NEED_MORE = -1;
 
 /** Finds where records end, without looking at their cells. */
 export interface Boundaries {
-  /** By how much the last record advanced the row number. */
+  /** How many rows the last record counts as: its lines or, in a JSON array, 1. */
   rows: number;
   /** The last record was judged without seeing all that follows, so its chunk must end with it. */
   endsChunk?: boolean;
@@ -34,7 +34,7 @@ export function countLineEnds(bytes: Buffer, start: number, end: number): number
   return count;
 }
 
-/** Keeps the view of the buffer at hand, which changes once in many records. */
+/** Caches the `DataView` of the current buffer, so that none is allocated for each record. */
 export class LastView {
   private bytes: Buffer = Buffer.alloc(0);
   private view = viewOf(this.bytes);
@@ -45,7 +45,7 @@ export class LastView {
   }
 }
 
-/** Remembers where a byte comes next, so that a byte which is rare is searched for rarely. */
+/** Finds the next occurrence of one byte. It remembers the place, so a rare byte is not searched for again on every line. */
 export class Finder {
   private bytes?: Buffer;
   private from = 0;
@@ -65,7 +65,7 @@ export class Finder {
   }
 }
 
-/** A record a line. */
+/** For formats in which each line is one record. */
 export class LineBoundaries implements Boundaries {
   rows = 1;
   private readonly feeds = new Finder(LF);

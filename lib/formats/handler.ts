@@ -27,7 +27,7 @@ export interface Known {
   headers: string[];
   /** The last file's whole header row. */
   lastHeader?: string[];
-  /** Its columns' types are settled. */
+  /** The dataset's columns already have types. */
   typed: boolean;
   /** The encoding of its last file that was not Unicode. */
   encoding?: string;
@@ -43,7 +43,7 @@ export interface TextInspection extends Omit<Reading, "packing"> {
   topRow: number;
   /** What was assumed about the file, or left out of it. */
   warnings: Notice[];
-  /** Where the records end, if the file goes on with others. */
+  /** Where the records end, if another table follows them in the file. */
   textBytes?: number;
 }
 
@@ -83,7 +83,7 @@ export interface FormatHandler<Own extends Format = Format> {
   records(format: Own, bytes: Buffer, firstRow: number): Records;
   /** The last rows that are no records, each with the place in `tail` where it starts. */
   findFooter?(format: Own, tail: Buffer, firstRow: number): Array<SkippedLine & { start: number }>;
-  /** Asked when no record ends in `rest`: whether that is because the records are over, and it may stay unread. */
+  /** Called when no record ends in `rest`. True if the records are over, so that the remaining bytes need not be read. */
   isPastRecords?(format: Own, rest: Buffer, file: InputFile, records: number): boolean;
   /** Throws unless the file may end with `rest`, which follows its last record. */
   checkEnd?(format: Own, rest: Buffer, file: InputFile, records: number): void;
@@ -91,7 +91,7 @@ export interface FormatHandler<Own extends Format = Format> {
   /** A rejected record's cells, for a person to correct. It takes any text, however broken. */
   splitRecord(format: Own, text: string): SplitRecord;
   joinRecord(format: Own, record: SplitRecord): string;
-  /** How a file of rejects is read: one row number for each record, and today's settings where they can fix one. */
+  /** The format for reading rejects again. Each record counts as one row, and settings changed since the import apply. */
   replayFormat(format: Own, settings: ReadSettings): Own;
   /** A record as it stands in that file, or undefined if it would swallow the next. */
   replayText(format: Own, text: string): string | undefined;

@@ -48,7 +48,8 @@ export function escapingDecoder(encoding: string): (block?: Buffer) => Buffer {
   let held = Buffer.alloc(0);
   return (block) => {
     const bytes = block ? Buffer.concat([held, block]) : held;
-    // No byte below "0" is inside a character. A record that is too long goes on, to be refused.
+    // A byte below "0" is never part of a multi-byte character, so a cut after one is safe. Text that is too long for a
+    // record is passed on uncut, and the reader of records refuses it.
     const cut = bytes.findLastIndex((byte) => byte < 0x30) + 1;
     const whole = block && bytes.length - cut <= MAX_RECORD_BYTES ? bytes.subarray(0, cut) : bytes;
     held = bytes.subarray(whole.length);

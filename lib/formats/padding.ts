@@ -5,7 +5,7 @@ export function isFiller(byte: number): boolean {
   return byte === 0 || byte === 0x1a;
 }
 
-/** Bytes of space at `at`: ASCII's, a filler, the no-break space or the ideographic one. */
+/** The length in bytes of the space at `at`, or 0. Fillers, no-break spaces and ideographic spaces count too. */
 export function spaceAt(bytes: Buffer, at: number): number {
   const byte = bytes[at]!;
   if (byte <= SPACE) return byte === SPACE || (byte >= 9 && byte <= 12) || isFiller(byte) ? 1 : 0;

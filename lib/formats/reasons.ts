@@ -54,7 +54,7 @@ export function withDetail(reason: keyof typeof WITH_DETAIL_IN_CHINESE, detail: 
   return `${reason}: ${detail.length > MAX_DETAIL_LENGTH ? `${detail.slice(0, MAX_DETAIL_LENGTH)}…` : detail}`;
 }
 
-/** Why a record is set aside, other than by a rule. */
+/** Why a record is rejected, other than by a rule. */
 export type Reason = keyof typeof IN_CHINESE;
 
 /** A reason that is not one of ours, such as a rule's, stays as its author wrote it. */

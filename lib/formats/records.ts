@@ -28,7 +28,7 @@ export abstract class Records {
   problem: Reason | null = null;
   skippedLines = 0;
 
-  /** By field. An absent cell has no length. */
+  /** Each cell's start, end and flags, indexed by field. An absent cell has no length. */
   starts: Int32Array;
   ends: Int32Array;
   flags: Uint8Array;
@@ -37,7 +37,7 @@ export abstract class Records {
 
   constructor(
     readonly bytes: Buffer,
-    /** It grows when a JSON record brings a new key. */
+    /** The fields' names. The list grows when a JSON record has a new key. */
     readonly fields: string[],
   ) {
     this.view = viewOf(bytes);

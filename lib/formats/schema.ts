@@ -13,7 +13,7 @@ const textPackingSchema = z.object({
   container: z.enum(["plain", "gzip"]),
   /** Absent if the file is ASCII as far as it has been read. */
   encoding: z.string().optional(),
-  /** That of the dataset's earlier files, in case this one turns out not to be ASCII. */
+  /** The encoding of the dataset's earlier files, in case this one turns out not to be ASCII. */
   earlierEncoding: z.string().optional(),
   /** A byte that is part of no character is written as `\xE5`. Otherwise it fails the import. */
   escapesInvalid: z.literal(true).optional(),
@@ -27,7 +27,7 @@ const sheetPackingSchema = z.object({
   /** Empty for HTML, which has no sheets. */
   sheet: z.string(),
   sheets: z.array(z.string()),
-  /** Sheets that hold something, and were taken for notes. */
+  /** Sheets that are not empty, but looked like notes and were left out. */
   passedOver: z.array(z.string()),
   /** Formulas without a stored result: how many, and the first few cells. */
   uncalculated: z.object({ count: z.int(), cells: z.array(z.string()) }).optional(),

@@ -62,9 +62,9 @@ async function findTextPacking(
   const opening = head.toString();
   const escapes = !MARKUP.test(opening) && escapesInvalid(opening);
   const packing: TextPacking = escapes ? { container, escapesInvalid: true } : { container };
-  // UTF-16 and binary files show a zero byte at once. A log may quote some a few lines down.
+  // UTF-16 and binary files show a zero byte at once. A log may quote zero bytes further down.
   const hasZero = head.subarray(0, escapes ? 32 : 1024).includes(0);
-  // A mark outranks the setting, which may have been stored for other files.
+  // A byte-order mark overrides the setting, which may have been stored for other files.
   const mayBeUnicode = hasByteOrderMark(head) || (given === undefined && hasZero);
   const encoding = (mayBeUnicode ? await unicodeOf(file, head) : undefined) ?? given;
   if (encoding !== undefined) return { ...packing, encoding };
@@ -90,8 +90,8 @@ export async function* textBlocks(file: InputFile, packing: Packing): AsyncGener
 }
 
 /**
- * Unpacking is a hundred times faster than reading records. So where a file begins to unpack without measure, it is
- * unpacked once on its own, which refuses it at once if it is past the limit.
+ * Unpacking is a hundred times faster than reading records. So if a block expands suspiciously much, the whole file is
+ * first unpacked without being read, which quickly refuses one that is over the size limit.
  */
 async function* limitedBlocks(file: InputFile, container: "plain" | "gzip"): AsyncGenerator<Block> {
   let [packedBytes, checked] = [0, file.partial === true];

@@ -14,7 +14,7 @@ export interface InputFile {
 /** A run of UTF-8 that ends on a whole character. */
 export interface Block {
   bytes: Buffer;
-  /** Of the file on disk. */
+  /** How much of the file on disk has been read by the end of this block. */
   bytesRead: number;
 }
 
@@ -31,7 +31,7 @@ export interface Chunk {
   /** UTF-8, over an ArrayBuffer of its own. */
   bytes: Uint8Array;
   firstRow: number;
-  /** No fewer than the records in it. */
+  /** An upper bound on the number of records in it. */
   records: number;
   /** Lines of a title or a footer, which are not in `bytes`. */
   skippedLines: number;

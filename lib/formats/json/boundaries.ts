@@ -15,7 +15,7 @@ export class JsonBoundaries implements Boundaries {
   }
 }
 
-/** Much may follow an array that a person chose by its key. After any other, it would be records that are lost. */
+/** Anything may follow an array that a person chose by its key. After any other array, more text could be lost records. */
 export function isPastRecords(format: JsonFormat, rest: Buffer, file: InputFile, records: number): boolean {
   if (format.kind !== "json" || rest[skipGap(rest, 0)] !== CLOSE_ARRAY) return false;
   if (format.wrapper?.chosen) return true;

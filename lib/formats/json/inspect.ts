@@ -18,7 +18,7 @@ interface List {
   depth: number;
   offset: number;
   holds: "objects" | "arrays" | "nothing" | "other";
-  /** It runs past the bytes at hand. */
+  /** The array does not end within the bytes read so far. */
   open: boolean;
 }
 
@@ -82,7 +82,7 @@ function chooseList(file: InputFile, lists: List[], asked: string | undefined): 
   return likely?.[0];
 }
 
-/** Such an object is a table by columns, or records by their ids, far more often than one record. */
+/** An object of only arrays or objects is usually a table stored by column, or records keyed by id, and not one record. */
 function holdsOnlyCollections(object: string): boolean {
   try {
     const values = Object.values(JSON.parse(object));

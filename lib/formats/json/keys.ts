@@ -4,7 +4,7 @@ export class KeyNode {
   next: KeyNode | null = null;
   /** The key that its object began with last time. */
   first: KeyNode | null = null;
-  /** -1 until it has held something other than an object. */
+  /** The index of its field, or -1 until it has held a value other than an object. */
   field = -1;
   readonly children = new Map<string, KeyNode>();
   /** The key as it is written, quotes included, in words of four bytes; the last may overlap. */
@@ -23,7 +23,7 @@ export class KeyNode {
     );
   }
 
-  /** `end` is where the bytes stop. */
+  /** Whether the bytes from `at` are this key. It reads nothing from `end` on. */
   standsAt(view: DataView, at: number, end: number): boolean {
     const { words, length } = this;
     if (at + length + 2 > end) return false;

@@ -41,7 +41,7 @@ export class JsonRecords extends JsonValues {
     return true;
   }
 
-  /** What looks like a key in a broken record may be anything. */
+  /** Forgets the fields that a broken record added, because what looks like a key there may be any text. */
   private settleNewFields(known: number): void {
     const nodes = this.newlyPlaced.splice(0);
     if (this.problem === null) return;

@@ -23,7 +23,7 @@ export function nextInString(view: DataView, from: number, end: number): number 
   return at;
 }
 
-/** Passes what lies between two records. Arrays that follow one another read as one. */
+/** Skips the commas and spaces between two records. Arrays that follow one another read as one. */
 export function skipGap(bytes: Buffer, from: number): number {
   for (let at = skipSpace(bytes, from); ; at = skipSpace(bytes, at + 1)) {
     if (at >= bytes.length) return at;

@@ -20,7 +20,7 @@ import { unescapeInto } from "./unescape";
 export const BAD = -1;
 const WORDS = ["true", "false", "null", "NaN"].map((word) => Buffer.from(word));
 
-/** JSON's grammar below the record. Each step takes a place and gives the place after what it read, or BAD. */
+/** Reads the values inside a JSON record. Each method takes an offset, and returns the offset after the value, or BAD. */
 export abstract class JsonValues extends Records {
   /** Where the record must have ended. */
   protected limit = this.bytes.length;

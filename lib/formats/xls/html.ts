@@ -84,7 +84,7 @@ class TableWriter {
     }
   }
 
-  /** Such a table only lays out the text of the cell around it. */
+  /** A table of one cell inside another table's cell is only layout, so its text belongs to the outer cell. */
   private isOneCellInAnother({ row, column, cells }: Table): boolean {
     return row === 0 && column <= 1 && (cells[0] ?? '"').startsWith('"') && this.tables.at(-2)?.cell !== undefined;
   }

@@ -20,7 +20,7 @@ const CHILD_TIMEOUT_MS = 120_000;
 const LOG_CHARACTERS = 8192;
 const BLOCK_BYTES = 2 ** 20;
 
-/** One import opens its workbook several times. */
+/** The last workbook is cached, because one import opens it several times. */
 const recent = new LRUCache<string, CsvSheet[]>({ max: 1, ttl: 60_000, ttlAutopurge: true });
 const oneAtATime = pLimit(1);
 
