@@ -8,7 +8,6 @@ import {
   type UseQueryOptions,
   type UseQueryResult,
 } from "@tanstack/react-query";
-import { type Failure, fromFailure } from "@/lib/core/errors";
 import { createClient, type Input, type Output, type Route } from "@/server/api/client";
 import { signInAgain } from "./shell/session";
 
@@ -47,13 +46,4 @@ export function useApiMutation<R extends Route>(
     ...options,
     mutationFn: (input) => api(route, input).finally(() => void queries.invalidateQueries()),
   });
-}
-
-/** What a server action returns. */
-export type ActionResult<Data> = { data: Data } | { error: Failure };
-
-export async function unwrap<Data>(pending: Promise<ActionResult<Data>>): Promise<Data> {
-  const outcome = await pending;
-  if ("error" in outcome) throw fromFailure(outcome.error);
-  return outcome.data;
 }
