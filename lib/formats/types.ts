@@ -9,6 +9,8 @@ export interface InputFile {
   length?: number;
   /** Only its beginning has arrived, so an abrupt end is no fault. For previews. */
   partial?: boolean;
+  /** It is still being copied, so a reader that gets ahead of the copy waits for it. */
+  growing?: boolean;
 }
 
 /** A run of UTF-8 that ends on a whole character. */
