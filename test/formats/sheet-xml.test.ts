@@ -6,6 +6,7 @@ import { MAX_RECORD_BYTES } from "@/lib/core/limits";
 import { Output, quoteCell } from "@/lib/core/values/output";
 import { readHead } from "@/lib/formats/bytes";
 import { numberCell, quoted } from "@/lib/formats/sheets";
+import { DateCells } from "@/lib/formats/xlsx/date-cells";
 import { numberStyle, numberText, plainWhole } from "@/lib/formats/xlsx/numbers";
 import { sheetBlocks } from "@/lib/formats/xlsx/sheet";
 import { writeWorkbook } from "@/lib/formats/xlsx/write-workbook";
@@ -277,6 +278,25 @@ describe("a sheet", () => {
       }),
       { numRuns: 100, seed: 1 },
     );
+  });
+
+  it("gives the same dates by its quick way as by the general one", () => {
+    const ms = fc.oneof(
+      oneOf(0, 0.2, 0.5, 86_399_999.9),
+      fc.nat(86_400_000),
+      fc.nat(1e9).map((n) => n / 12),
+    );
+    const day = fc.oneof(fc.nat(100), fc.nat(60_000), fc.nat(3e6));
+    const cases = fc.sample(fc.tuple(day, ms, fc.boolean(), oneOf("date", "timestamp")), { numRuns: 3000, seed: 1 });
+    const writers = [new DateCells(false), new DateCells(true)];
+    const quick = cases.filter(([days, millis, from1904, shows]) => {
+      const [stored, out] = [new Output(1), new Output(1)];
+      stored.text(String(days + millis / 86_400_000));
+      if (!writers[Number(from1904)]!.write(stored, shows === "date", out)) return false;
+      expect(out.written().toString()).toBe(quoted(numberText(stored.written().toString(), { shows }, from1904)));
+      return true;
+    });
+    expect(quick.length).toBeGreaterThan(1500);
   });
 
   it("finds a merged range and a bare formula on the border between two pieces", async () => {

@@ -48,7 +48,8 @@ export class TimeWriter {
     return true;
   }
 
-  private print(seconds: number, micros: number, out: Output): void {
+  /** Writes a time as the databases read it. */
+  print(seconds: number, micros: number, out: Output): void {
     const day = Math.floor(seconds / DAY_SECONDS) | 0;
     if (day !== this.lastDay) this.lastDate = dateOf((this.lastDay = day));
     const { view, length: at } = out;

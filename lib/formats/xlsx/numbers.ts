@@ -8,7 +8,8 @@ export type NumberStyle = { shows: "number" | "date" | "timestamp" | "clock" } |
 const DATES = [14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 57, 58];
 const CLOCKS = [18, 19, 20, 21, 32, 33, 34, 35, 45, 46, 47, 55, 56];
 const TIMESTAMP = 22;
-const DAYS_TO_1970 = { from1900: SERIAL_OF_1970, from1904: 24_107 };
+/** A sheet keeps a date as a count of days, from one of two beginnings. */
+export const DAYS_TO_1970 = { from1900: SERIAL_OF_1970, from1904: 24_107 };
 
 /** `code` is the format as a person writes it, such as `yyyy-mm-dd`. A built-in format has only its id. */
 export function numberStyle(id: number, code: string | undefined): NumberStyle {

@@ -3,6 +3,7 @@ import { COMMA, isDigit, LF, MINUS, POINT, SPACE, ZERO } from "@/lib/core/values
 import { Output } from "@/lib/core/values/output";
 import { recordTooLarge } from "../errors";
 import { numberCell, quoted } from "../sheets";
+import { DateCells } from "./date-cells";
 import type { MergeFiller } from "./merges";
 import { type NumberStyle, numberText, plainWhole } from "./numbers";
 import { columnAt } from "./outline";
@@ -66,6 +67,7 @@ function mayBeSpace(bytes: Buffer, at: number): boolean {
 /** Turns a sheet's XML into CSV, with one line for each of its rows. */
 export class SheetLines {
   private readonly lines: Output;
+  private readonly dates: DateCells;
   /** What is in `lines` before this place is whole rows. */
   private lineStart = 0;
   private row = 0;
@@ -84,6 +86,7 @@ export class SheetLines {
     private readonly context: SheetContext,
   ) {
     this.lines = new Output(2 * BLOCK_BYTES, context.shared.bytes);
+    this.dates = new DateCells(context.from1904);
   }
 
   /** Reads on until the scanner needs more, or until there is a block's worth of lines. True in the latter case. */
@@ -193,7 +196,9 @@ export class SheetLines {
 
   private writeNumber(): void {
     const { value, lines, style, context } = this;
-    if ((style === undefined || style.shows === "number") && isPlainNumber(value)) {
+    const shows = style?.shows ?? "number";
+    if ((shows === "timestamp" || shows === "date") && this.dates.write(value, shows === "date", lines)) return;
+    if (shows === "number" && isPlainNumber(value)) {
       lines.reserve(value.length);
       return lines.copy(value.bytes, 0, value.length);
     }
