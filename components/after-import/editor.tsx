@@ -4,11 +4,10 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useApi } from "@/components/api";
 import { DefinitionForm } from "@/components/datasets/definition-form";
-import { useDraft } from "@/components/datasets/use-draft";
+import { useDefinitionForm } from "@/components/datasets/use-definition-form";
 import { useHasRole } from "@/components/shell/caller";
 import { Card } from "@/components/ui/card";
-import { Field } from "@/components/ui/field";
-import { Select, Textarea } from "@/components/ui/input";
+import { optionsOf, SelectField, TextareaField } from "@/components/ui/form-fields";
 import type { VersionedDefinition } from "@/lib/features/datasets/describe";
 import { AfterImportFailures } from "./notices";
 import { TablePicker } from "./table-picker";
@@ -20,6 +19,11 @@ function withStatement(text: string, statement: string | null): string {
   return text.trim() ? `${text.trim().replace(/;?$/, ";")}\n\n${statement}` : statement;
 }
 
+const sqlOf = ({ afterImport, afterUndo }: Record<"afterImport" | "afterUndo", string>) => ({
+  afterImport: afterImport.trim() || null,
+  afterUndo: afterUndo.trim() || null,
+});
+
 export function AfterImportEditor({ stored }: { stored: VersionedDefinition }): ReactNode {
   const t = useTranslations("afterImport");
   const dataset = stored.definition.name;
@@ -27,68 +31,59 @@ export function AfterImportEditor({ stored }: { stored: VersionedDefinition }): 
   const isOwn = !stored.definition.table;
   const available = useApi("GET /after-import", {}).data?.available;
   const assisted = useHasRole("admin") && isOwn && available;
-  const draft = useDraft(stored, ({ afterImport, afterUndo, afterImportFailure }) => ({
-    afterImport: afterImport ?? "",
-    afterUndo: afterUndo ?? "",
-    afterImportFailure,
-  }));
-  const { afterImport, afterUndo, afterImportFailure } = draft.value;
-  const edit = (change: Partial<typeof draft.value>): void => draft.set({ ...draft.value, ...change });
-  const sql = { afterImport: afterImport.trim() || null, afterUndo: afterUndo.trim() || null };
+  const form = useDefinitionForm(stored, {
+    valuesOf: ({ afterImport, afterUndo, afterImportFailure }) => ({
+      afterImport: afterImport ?? "",
+      afterUndo: afterUndo ?? "",
+      afterImportFailure,
+    }),
+    changeOf: (values) => ({ ...values, ...sqlOf(values) }),
+  });
+  const { afterImport, afterUndo, afterImportFailure } = form.hookForm.watch();
+  const sql = sqlOf({ afterImport, afterUndo });
+  const example = `INSERT INTO orders (id, amount)\nSELECT id, amount FROM \`${dataset}\` WHERE _import = :import;`;
   return (
     <Card title={t("title")} description={t("description")}>
       <AfterImportFailures dataset={dataset} />
       {isOwn && available === false ? (
         <p className="text-muted">{t("needsMysql")}</p>
       ) : (
-        <DefinitionForm dataset={dataset} draft={draft} change={() => ({ ...sql, afterImportFailure })}>
+        <DefinitionForm form={form}>
           {assisted && (
             <TablePicker
               dataset={dataset}
               onWrite={(table) =>
-                edit({
+                form.setAll({
                   afterImport: withStatement(afterImport, table.afterImport),
                   afterUndo: withStatement(afterUndo, table.afterUndo),
                 })
               }
             />
           )}
-          <Field label={t("label")} hint={t(isOwn ? "hint" : "attachedHint")}>
-            <Textarea
-              rows={6}
-              spellCheck={false}
-              className="font-mono text-xs"
-              placeholder={
-                isOwn
-                  ? `INSERT INTO orders (id, amount)\nSELECT id, amount FROM \`${dataset}\` WHERE _import = :import;`
-                  : undefined
-              }
-              value={afterImport}
-              onChange={({ target }) => edit({ afterImport: target.value })}
-            />
-          </Field>
+          <TextareaField
+            name="afterImport"
+            label={t("label")}
+            hint={t(isOwn ? "hint" : "attachedHint")}
+            rows={6}
+            placeholder={isOwn ? example : undefined}
+          />
           {isOwn && (
             <>
-              <Field label={t("onFailure.label")} hint={t(`onFailure.${afterImportFailure}Hint`)}>
-                <Select
-                  className="w-64"
-                  value={afterImportFailure}
-                  onChange={({ target }) => edit({ afterImportFailure: target.value === "undo" ? "undo" : "hold" })}
-                >
-                  <option value="hold">{t("onFailure.hold")}</option>
-                  <option value="undo">{t("onFailure.undo")}</option>
-                </Select>
-              </Field>
-              <Field label={t("undoLabel")} hint={t("undoHint")}>
-                <Textarea
-                  rows={3}
-                  spellCheck={false}
-                  className="font-mono text-xs"
-                  placeholder="DELETE FROM orders WHERE import_id = :import;"
-                  value={afterUndo}
-                  onChange={({ target }) => edit({ afterUndo: target.value })}
-                />
-              </Field>
+              <SelectField
+                name="afterImportFailure"
+                label={t("onFailure.label")}
+                hint={t(`onFailure.${afterImportFailure}Hint`)}
+                controlClassName="w-64"
+              >
+                {optionsOf(["hold", "undo"], (choice) => t(`onFailure.${choice}`))}
+              </SelectField>
+              <TextareaField
+                name="afterUndo"
+                label={t("undoLabel")}
+                hint={t("undoHint")}
+                rows={3}
+                placeholder="DELETE FROM orders WHERE import_id = :import;"
+              />
             </>
           )}
           {assisted && <SqlTrial key={JSON.stringify(sql)} dataset={dataset} {...sql} />}

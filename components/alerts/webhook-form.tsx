@@ -1,18 +1,19 @@
 "use client";
 
+import { useMutation } from "@tanstack/react-query";
 import { Send } from "lucide-react";
 import { useLocale, useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { useApi, useApiMutation } from "@/components/api";
+import { api } from "@/components/api";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
-import { Input, Textarea } from "@/components/ui/input";
+import { Dialog } from "@/components/ui/dialog";
+import { TextareaField, TextField, useField } from "@/components/ui/form-fields";
 import { Callout, ErrorNotice } from "@/components/ui/notice";
+import { DialogFormEnd, SchemaForm } from "@/components/ui/schema-form";
+import { useSchemaForm } from "@/components/ui/use-schema-form";
 import { alertEvents, alertFields } from "@/lib/features/alerts/alert";
-import type { Webhook } from "@/lib/features/alerts/definition";
+import { type Webhook, webhookSchema, type WebhookView } from "@/lib/features/alerts/definition";
 
 const presets = (message: string): Record<string, Webhook["body"]> => ({
   dingtalk: { msgtype: "text", text: { content: `Millrace: ${message}` } },
@@ -26,129 +27,101 @@ const presets = (message: string): Record<string, Webhook["body"]> => ({
 
 const print = (body: Webhook["body"]): string => JSON.stringify(body, null, 2) ?? "";
 
-/** Null if the text is no JSON object. */
-function parse(text: string): Webhook["body"] | null {
+/** Text that is no JSON stays text, which the schema refuses. */
+function parse(text: string): unknown {
   try {
-    return text.trim() ? (text.trim().startsWith("{") ? JSON.parse(text) : null) : undefined;
+    return text.trim() ? JSON.parse(text) : undefined;
   } catch {
-    return null;
+    return text;
   }
 }
 
-function WebhookForm({ stored, onSaved }: { stored?: Webhook; onSaved(): void }): ReactNode {
-  const [t, common] = [useTranslations("alerts"), useTranslations("common")];
-  const message = useLocale() === "zh-CN" ? "{{messageZh}}" : "{{message}}";
-  const [draft, setDraft] = useState({
-    name: "",
-    url: "",
-    events: [...alertEvents],
-    ...stored,
-    rejectsAbove: String(stored?.rejectsAbove ?? ""),
-    body: print(stored?.body),
-  });
-  const webhooks = useApi("GET /webhooks", {});
-  const test = useApiMutation("POST /webhooks/test");
-  const save = useApiMutation("POST /webhooks", { onSuccess: onSaved });
-  const body = parse(draft.body);
-  const definition = {
-    ...draft,
-    name: draft.name.trim() || "new",
-    rejectsAbove: draft.rejectsAbove.trim() || undefined,
-    body: body ?? undefined,
-  };
-  const taken = !stored && !save.isPending && webhooks.data?.webhooks.some(({ name }) => name === draft.name.trim());
+function EventsField(): ReactNode {
+  const t = useTranslations("alerts");
+  const { value, onChange, error } = useField<string[]>("events");
+  return (
+    <fieldset className="grid gap-1.5 sm:grid-cols-2">
+      <legend className="mb-1 font-medium">{t("events")}</legend>
+      {alertEvents.map((event) => (
+        <Checkbox
+          key={event}
+          label={t(`eventNames.${event.replace(".", "_")}`)}
+          aria-invalid={error ? true : undefined}
+          checked={value.includes(event)}
+          onCheckedChange={(on) => onChange(alertEvents.filter((each) => (each === event ? on : value.includes(each))))}
+        />
+      ))}
+      {error && <p className="col-span-full text-xs text-danger">{t("noEvents")}</p>}
+    </fieldset>
+  );
+}
 
-  function change(changes: Partial<typeof draft>): void {
-    setDraft({ ...draft, ...changes });
-    test.reset();
-    save.reset();
-  }
+function WebhookForm({ webhook, onSaved }: { webhook?: WebhookView; onSaved(this: void): void }): ReactNode {
+  const t = useTranslations("alerts");
+  const message = useLocale() === "zh-CN" ? "{{messageZh}}" : "{{message}}";
+  const { name = "", url = "", events = [...alertEvents], rejectsAbove = "", body, status } = webhook ?? {};
+  const form = useSchemaForm({
+    values: { name, url, events, rejectsAbove: String(rejectsAbove), body: print(body) },
+    stored: status?.version,
+    schema: webhookSchema,
+    toInput: (values) => ({
+      ...values,
+      name: values.name.trim(),
+      rejectsAbove: values.rejectsAbove.trim() || undefined,
+      body: parse(values.body),
+    }),
+    fieldOf: (path) => ({ ALREADY_EXISTS: "name" })[path],
+    onSubmit: (definition, { base: version }) =>
+      api("POST /webhooks", { definition, version, onlyIfNew: !webhook }).then(onSaved),
+  });
+  const typed = JSON.stringify(form.hookForm.watch());
+  const test = useMutation({
+    mutationFn: ({ definition }: { definition: Webhook; typed: string }) => api("POST /webhooks/test", { definition }),
+  });
+  const isTested = test.variables?.typed === typed;
 
   return (
-    <Form onSubmit={() => save.mutate({ definition })}>
-      <Field label={t("name")} error={taken && t("nameTaken")}>
-        <Input
-          required
-          disabled={Boolean(stored)}
-          value={draft.name}
-          onChange={({ target }) => change({ name: target.value })}
-        />
-      </Field>
-      <Field label={t("url")} hint={t("urlHint")}>
-        <Input
-          required
-          type="url"
-          autoComplete="off"
-          value={draft.url}
-          onChange={({ target }) => change({ url: target.value })}
-        />
-      </Field>
-      <fieldset className="grid gap-1.5 sm:grid-cols-2">
-        <legend className="mb-1 font-medium">{t("events")}</legend>
-        {alertEvents.map((event) => (
-          <Checkbox
-            key={event}
-            label={t(`eventNames.${event.replace(".", "_")}`)}
-            checked={draft.events.includes(event)}
-            onCheckedChange={(on) =>
-              change({ events: alertEvents.filter((each) => (each === event ? on : draft.events.includes(each))) })
-            }
-          />
-        ))}
-      </fieldset>
-      <Field label={t("rejectsAbove")} hint={t("rejectsAboveHint")}>
-        <Input
-          placeholder="0"
-          value={draft.rejectsAbove}
-          onChange={({ target }) => change({ rejectsAbove: target.value })}
-        />
-      </Field>
-      <Field
+    <SchemaForm form={form}>
+      <TextField name="name" label={t("name")} disabled={Boolean(webhook)} />
+      <TextField name="url" label={t("url")} hint={t("urlHint")} type="url" />
+      <EventsField />
+      <TextField name="rejectsAbove" label={t("rejectsAbove")} hint={t("rejectsAboveHint")} placeholder="0" />
+      <TextareaField
+        name="body"
         label={t("body")}
         hint={t("bodyHint", { fields: alertFields.map((field) => `{{${field}}}`).join(" ") })}
-        error={body === null && t("badJson")}
-      >
-        <div className="flex flex-wrap gap-1.5">
-          {Object.entries(presets(message)).map(([name, preset]) => (
-            <Button key={name} size="sm" onClick={() => change({ body: print(preset) })}>
-              {t(`presets.${name}`)}
-            </Button>
-          ))}
-        </div>
-        <Textarea
-          rows={9}
-          spellCheck={false}
-          className="font-mono text-xs"
-          value={draft.body}
-          onChange={({ target }) => change({ body: target.value })}
-        />
-      </Field>
-      {test.isSuccess && <Callout tone="ok">{t("sent")}</Callout>}
-      <ErrorNotice error={save.error ?? test.error} />
-      <DialogActions>
+        rows={9}
+      />
+      <div className="-mt-2 flex flex-wrap items-center gap-1.5">
+        <span className="text-muted">{t("presetsLabel")}</span>
+        {Object.entries(presets(message)).map(([service, preset]) => (
+          <Button key={service} size="sm" onClick={() => form.set("body", print(preset))}>
+            {t(`presets.${service}`)}
+          </Button>
+        ))}
+      </div>
+      {isTested && test.isSuccess && <Callout tone="ok">{t("sent")}</Callout>}
+      {isTested && <ErrorNotice error={test.error} />}
+      <DialogFormEnd>
         <Button
           className="order-first mr-auto"
           busy={test.isPending}
-          disabled={body === null}
-          onClick={() => test.mutate({ definition })}
+          onClick={() => form.check((definition) => test.mutate({ definition, typed }))}
         >
           <Send />
           {t("test")}
         </Button>
-        <Button type="submit" variant="primary" busy={save.isPending} disabled={body === null || taken}>
-          {common("save")}
-        </Button>
-      </DialogActions>
-    </Form>
+      </DialogFormEnd>
+    </SchemaForm>
   );
 }
 
-export function WebhookDialog({ stored, trigger }: { stored?: Webhook; trigger: ReactNode }): ReactNode {
+export function WebhookDialog({ webhook, trigger }: { webhook?: WebhookView; trigger: ReactNode }): ReactNode {
   const t = useTranslations("alerts");
   const [open, setOpen] = useState(false);
   return (
-    <Dialog placement="side" title={t(stored ? "edit" : "add")} trigger={trigger} open={open} onOpenChange={setOpen}>
-      <WebhookForm stored={stored} onSaved={() => setOpen(false)} />
+    <Dialog placement="side" title={t(webhook ? "edit" : "add")} trigger={trigger} open={open} onOpenChange={setOpen}>
+      <WebhookForm webhook={webhook} onSaved={() => setOpen(false)} />
     </Dialog>
   );
 }

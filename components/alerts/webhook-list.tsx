@@ -14,10 +14,10 @@ import { ErrorNotice } from "@/components/ui/notice";
 import type { WebhookView } from "@/lib/features/alerts/definition";
 import { WebhookDialog } from "./webhook-form";
 
-function WebhookItem({ webhook: { status, ...definition } }: { webhook: WebhookView }): ReactNode {
+function WebhookItem({ webhook }: { webhook: WebhookView }): ReactNode {
   const [t, common] = [useTranslations("alerts"), useTranslations("common")];
   const remove = useApiMutation("DELETE /webhooks/:webhook");
-  const { name, url, events } = definition;
+  const { name, url, events, status } = webhook;
   return (
     <li className="flex flex-col gap-2 px-4 py-3">
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
@@ -27,7 +27,7 @@ function WebhookItem({ webhook: { status, ...definition } }: { webhook: WebhookV
         <span className="text-muted">
           {t("lastDelivery")}: {status.lastSentAt ? <Time relative value={status.lastSentAt} /> : common("never")}
         </span>
-        <WebhookDialog stored={definition} trigger={<Button size="sm">{common("edit")}</Button>} />
+        <WebhookDialog webhook={webhook} trigger={<Button size="sm">{common("edit")}</Button>} />
         <Confirm
           danger
           title={t("deleteTitle", { name })}

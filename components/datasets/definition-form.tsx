@@ -1,36 +1,24 @@
 "use client";
 
-import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
-import { api } from "@/components/api";
-import { awaitJob } from "@/components/await-job";
+import type { ReactNode } from "react";
+import type { FieldValues } from "react-hook-form";
+import { z } from "zod";
 import { JobWait } from "@/components/monitor/job-wait";
 import { useHasRole } from "@/components/shell/caller";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
-import { Form } from "@/components/ui/form";
-import { ErrorNotice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
-import { useToast } from "@/components/ui/toast";
-import type { Definition } from "@/lib/core/dataset/definition";
-import type { Wording } from "@/lib/core/errors";
-import type { Unconfirmed } from "@/lib/features/datasets/jobs";
+import { FormError, SchemaForm, SubmitButton } from "@/components/ui/schema-form";
 import type { JobView } from "@/lib/runtime/jobs/job-view";
-import type { Draft } from "./use-draft";
+import type { DefinitionFormState } from "./use-definition-form";
 import { WordingList } from "./wording-list";
 
-interface DefinitionFormProps {
-  dataset: string;
-  draft: Pick<Draft<unknown>, "dirty" | "discard" | "versionEdited">;
-  /** The parts of the definition that this form edits, as they are to be. */
-  change(): Partial<Definition>;
-  children: ReactNode;
-}
+const progressSchema = z.object({ done: z.number(), total: z.number() }).catch({ done: 0, total: 0 });
 
 function JobProgress({ job }: { job: JobView }): ReactNode {
   const t = useTranslations("datasets.save");
-  const { done = 0, total = 0 } = (job.progress ?? {}) as { done?: number; total?: number };
+  const { done, total } = progressSchema.parse(job.progress);
   const label = t(job.state === "queued" ? "waiting" : "working");
   return (
     <div className="flex grow items-center gap-3 text-muted">
@@ -42,57 +30,42 @@ function JobProgress({ job }: { job: JobView }): ReactNode {
 }
 
 /** Saves a part of a dataset's definition. If that would lose data, it says what, and asks first. */
-export function DefinitionForm({ dataset, draft, change, children }: DefinitionFormProps): ReactNode {
-  const [t, common] = [useTranslations("datasets.save"), useTranslations("common")];
-  const [toast, queries, isAdmin] = [useToast(), useQueryClient(), useHasRole("admin")];
-  const [job, setJob] = useState<JobView>();
-  const [effects, setEffects] = useState<Wording[]>();
-  const save = useMutation({
-    async mutationFn(yes: boolean) {
-      // The other parts are read just now, so that what somebody else has saved meanwhile stays.
-      const current = await api("GET /datasets/:dataset/definition", { dataset });
-      const [definition, version] = [{ ...current.definition, ...change() }, draft.versionEdited(current)];
-      const { job: id } = await api("POST /datasets", { definition, version, yes, wait: false });
-      const ended =
-        id === undefined ? undefined : await awaitJob<Unconfirmed>(id, setJob).finally(() => setJob(undefined));
-      if (ended?.state === "skipped") return setEffects(ended.result!.effects);
-      await queries.invalidateQueries();
-      draft.discard();
-      toast.done(common("saved"));
-    },
-    // After a conflict, Discard shows what is stored now.
-    onError: () => void queries.invalidateQueries(),
-  });
+export function DefinitionForm<Values extends FieldValues>({
+  form,
+  children,
+}: {
+  form: DefinitionFormState<Values>;
+  children: ReactNode;
+}): ReactNode {
+  const [t, isAdmin] = [useTranslations("datasets.save"), useHasRole("admin")];
+  const { job, question } = form;
+  const status = form.isPending ? "saving" : form.isInDoubt ? "inDoubt" : "unsaved";
   return (
-    <>
-      <Form onSubmit={() => save.mutate(false)}>
-        <fieldset disabled={!isAdmin || save.isPending} className="flex min-w-0 flex-col gap-4">
-          {children}
-        </fieldset>
-        {draft.dirty && (
-          <div className="sticky bottom-2 z-20 flex flex-wrap items-center justify-end gap-2 rounded-lg border bg-surface px-4 py-2 shadow-float">
-            <ErrorNotice error={save.error} className="w-full" />
-            {job ? <JobProgress job={job} /> : <span className="grow text-muted">{t("unsaved")}</span>}
-            <Button disabled={save.isPending} onClick={() => (draft.discard(), save.reset())}>
-              {t("discard")}
-            </Button>
-            <Button type="submit" variant="primary" busy={save.isPending}>
-              {common("save")}
-            </Button>
-          </div>
-        )}
-      </Form>
+    <SchemaForm form={form}>
+      <fieldset disabled={!isAdmin || form.isPending} className="flex min-w-0 flex-col gap-4">
+        {children}
+      </fieldset>
+      {form.isUnsaved && (
+        <div className="sticky bottom-2 z-20 flex flex-wrap items-center justify-end gap-2 rounded-lg border bg-surface px-4 py-2 shadow-float">
+          <FormError className="w-full" />
+          {job ? <JobProgress job={job} /> : <output className="grow text-muted">{t(status)}</output>}
+          <Button disabled={form.isPending} onClick={form.discard}>
+            {t("discard")}
+          </Button>
+          <SubmitButton />
+        </div>
+      )}
       <Confirm
         danger
-        open={effects !== undefined}
-        onOpenChange={() => setEffects(undefined)}
+        open={question !== undefined}
+        onOpenChange={() => question?.answer(false)}
         title={t("lossTitle")}
         description={t("lossDescription")}
         confirmLabel={t("lossConfirm")}
-        onConfirm={async () => save.mutate(true)}
+        onConfirm={async () => question?.answer(true)}
       >
-        <WordingList items={effects ?? []} />
+        <WordingList items={question?.effects ?? []} />
       </Confirm>
-    </>
+    </SchemaForm>
   );
 }

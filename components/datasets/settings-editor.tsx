@@ -3,88 +3,90 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
-import { Checkbox } from "@/components/ui/checkbox";
-import { Field } from "@/components/ui/field";
-import { Input, Select, Suggestions } from "@/components/ui/input";
+import { CheckboxField, optionsOf, SelectField, TextField, useField } from "@/components/ui/form-fields";
+import { Suggestions } from "@/components/ui/input";
 import { ReadingFields } from "@/components/upload/reading-fields";
-import { optionsOf, textControl } from "./controls";
+import { type ReadSettings, readSettingsSchema } from "@/lib/core/dataset/read-settings";
 import { DefinitionForm } from "./definition-form";
-import { type EditorProps, useDraft } from "./use-draft";
+import { type EditorProps, useDefinitionForm } from "./use-definition-form";
+
+const namesIn = (text: string): string[] => text.split(/[,，]/).flatMap((part) => part.trim() || []);
+
+/** The wizard's fields, as one value of the form. */
+function ReadField(): ReactNode {
+  const t = useTranslations("upload.reading");
+  const { value, onChange, error } = useField<ReadSettings>("read");
+  const wrong = error && readSettingsSchema.safeParse(value).error?.issues[0]?.path[0];
+  const set = (change: ReadSettings): void =>
+    onChange(Object.fromEntries(Object.entries({ ...value, ...change }).filter(([, each]) => each !== undefined)));
+  return (
+    <>
+      <ReadingFields options={value} setOptions={set} />
+      {error && (
+        <p role="alert" tabIndex={-1} data-invalid className="text-danger">
+          {typeof wrong === "string" && t.has(wrong) && <b>{t(wrong)} · </b>}
+          {error}
+        </p>
+      )}
+    </>
+  );
+}
 
 export function SettingsEditor({ stored, hasRows }: EditorProps): ReactNode {
   const t = useTranslations("datasets.settings");
-  const { name, key, table } = stored.definition;
+  const { table, columns } = stored.definition;
   const isFixed = hasRows && !table;
-  const listed = stored.definition.columns.filter(({ ignore }) => !ignore);
+  const listed = columns.filter(({ ignore }) => !ignore);
   const times = [...listed.filter(({ type }) => type === "date" || type === "timestamp"), ...listed];
-  const draft = useDraft(stored, ({ time, zone, key: columns, onDuplicate, otherColumns, allowRepeats, read }) => ({
-    time,
-    zone,
-    key: columns.join(", "),
-    onDuplicate,
-    // Attached tables gain no column, so there "add" fails the import too.
-    otherColumns: table && otherColumns === "add" ? "fail" : otherColumns,
-    allowRepeats,
-    read,
-  }));
-  const { value } = draft;
-  const set = (change: Partial<typeof value>): void => draft.set({ ...value, ...change });
-  const typedKey = value.key.split(/[,，]/).flatMap((part) => part.trim() || []);
+  const form = useDefinitionForm(stored, {
+    valuesOf: ({ time, zone = "", key, onDuplicate, otherColumns, allowRepeats, read }) => ({
+      time: time ?? "",
+      noTime: time === null,
+      zone,
+      key: key.join(", "),
+      onDuplicate,
+      // Attached tables gain no column, so there "add" fails the import too.
+      otherColumns: table && otherColumns === "add" ? "fail" : otherColumns,
+      allowRepeats,
+      read,
+    }),
+    changeOf: ({ time, noTime, zone, key, ...rest }) => ({
+      ...rest,
+      time: noTime ? null : time.trim() || undefined,
+      zone: zone.trim() || undefined,
+      key: isFixed ? stored.definition.key : namesIn(key),
+    }),
+  });
+  const [noTime, key] = form.hookForm.watch(["noTime", "key"]);
+  const hasKey = namesIn(key).length > 0;
   const choice = (setting: "onDuplicate" | "otherColumns", options: string[]): ReactNode => (
-    <Field label={t(setting)}>
-      <Select value={value[setting]} onChange={({ target }) => set({ [setting]: target.value })}>
-        {optionsOf(options, (option) => t(`choices.${option}`))}
-      </Select>
-    </Field>
+    <SelectField name={setting} label={t(setting)}>
+      {optionsOf(options, (option) => t(`choices.${option}`))}
+    </SelectField>
   );
   return (
-    <DefinitionForm dataset={name} draft={draft} change={() => ({ ...value, key: isFixed ? key : typedKey })}>
+    <DefinitionForm form={form}>
       <Card title={t("storing")} description={t(table ? "ofTables" : hasRows ? "fixed" : "open")}>
         <div className="grid gap-4 sm:grid-cols-3">
-          <Field label={t("time")}>
-            <Input
-              disabled={value.time === null}
-              list="dataset-times"
-              placeholder={t(value.time === null ? "noTime" : "guessTime")}
-              {...textControl(value.time, (text) => set({ time: text || undefined }))}
-            />
-            <Suggestions id="dataset-times" values={times.map((column) => column.name)} />
-          </Field>
-          <Field label={t("zone")}>
-            <Input
-              disabled={isFixed}
-              list="dataset-zones"
-              placeholder="UTC"
-              {...textControl(value.zone, (text) => set({ zone: text.trim() || undefined }))}
-            />
-            {!isFixed && <Suggestions id="dataset-zones" values={Intl.supportedValuesOf("timeZone")} />}
-          </Field>
-          <Field label={t("key")}>
-            <Input
-              disabled={isFixed}
-              placeholder={t(isFixed ? "noKey" : "keyHint")}
-              {...textControl(value.key, (text) => set({ key: text }))}
-            />
-          </Field>
-          {(table || typedKey.length > 0) && choice("onDuplicate", [...(table ? ["reject"] : []), "replace", "skip"])}
+          <TextField
+            name="time"
+            label={t("time")}
+            disabled={noTime}
+            list="dataset-times"
+            placeholder={t(noTime ? "noTime" : "guessTime")}
+          />
+          <TextField name="zone" label={t("zone")} disabled={isFixed} list="dataset-zones" placeholder="UTC" />
+          <TextField name="key" label={t("key")} disabled={isFixed} placeholder={t(isFixed ? "noKey" : "keyHint")} />
+          {(table || hasKey) && choice("onDuplicate", [...(table ? ["reject"] : []), "replace", "skip"])}
           {choice("otherColumns", [...(table ? [] : ["add"]), "ignore", "fail"])}
         </div>
-        <Checkbox
-          label={t("noTime")}
-          checked={value.time === null}
-          onCheckedChange={(on) => set({ time: on ? null : undefined })}
-        />
-        {typedKey.length === 0 && (
-          <Checkbox
-            label={t("allowRepeats")}
-            hint={t("allowRepeatsHint")}
-            checked={value.allowRepeats}
-            onCheckedChange={(on) => set({ allowRepeats: on })}
-          />
-        )}
+        <CheckboxField name="noTime" label={t("noTime")} />
+        {!hasKey && <CheckboxField name="allowRepeats" label={t("allowRepeats")} hint={t("allowRepeatsHint")} />}
+        <Suggestions id="dataset-times" values={times.map((column) => column.name)} />
+        {!isFixed && <Suggestions id="dataset-zones" values={Intl.supportedValuesOf("timeZone")} />}
       </Card>
       <Card title={t("reading")} description={t("readingDescription")}>
-        <ReadingFields options={value.read} setOptions={(change) => set({ read: { ...value.read, ...change } })} />
+        <ReadField />
       </Card>
     </DefinitionForm>
   );

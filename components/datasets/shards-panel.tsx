@@ -8,18 +8,19 @@ import { UploadButton } from "@/components/monitor/upload-button";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Field } from "@/components/ui/field";
+import { TextField } from "@/components/ui/form-fields";
 import { Bytes, Count } from "@/components/ui/format";
-import { Input } from "@/components/ui/input";
 import { ListTable } from "@/components/ui/list-table";
 import { Loaded } from "@/components/ui/loaded";
 import { Callout } from "@/components/ui/notice";
 import { Td, Tr } from "@/components/ui/table";
+import { numberIn } from "@/components/ui/typed-number";
+import { definitionSchema } from "@/lib/core/dataset/definition";
 import { firstKeptMonth } from "@/lib/core/dataset/kept-months";
 import type { VersionedDefinition } from "@/lib/features/datasets/describe";
 import type { ShardView } from "@/lib/features/datasets/shard-list";
 import { DefinitionForm } from "./definition-form";
-import { useDraft } from "./use-draft";
+import { useDefinitionForm } from "./use-definition-form";
 
 function ShardTable({ shards, expiring }: { shards: ShardView[]; expiring: ShardView[] }): ReactNode {
   const t = useTranslations("datasets");
@@ -57,13 +58,15 @@ function ShardTable({ shards, expiring }: { shards: ShardView[]; expiring: Shard
 export function ShardsPanel({ stored }: { stored: VersionedDefinition }): ReactNode {
   const t = useTranslations("datasets");
   const { definition } = stored;
-  const draft = useDraft(stored, ({ retainMonths }) => retainMonths);
+  const form = useDefinitionForm(stored, {
+    valuesOf: ({ retainMonths }) => ({ retainMonths: String(retainMonths ?? "") }),
+    changeOf: ({ retainMonths }) => ({ retainMonths: numberIn(retainMonths) ?? null }),
+  });
   // The page loads this query. During an edit it is refreshed, so that the count of expiring rows stays current.
-  const polling = { enabled: draft.dirty, refetchInterval: 2000 };
+  const polling = { enabled: form.isUnsaved, refetchInterval: 2000 };
   const query = useApi("GET /datasets/:dataset/shards", { dataset: definition.name }, polling);
-  const months = draft.value;
-  const firstKept =
-    months !== null && months >= 1 && months <= 1200 ? firstKeptMonth(months, definition.zone ?? "UTC") : "";
+  const months = definitionSchema.shape.retainMonths.safeParse(numberIn(form.hookForm.watch("retainMonths"))).data;
+  const firstKept = months ? firstKeptMonth(months, definition.zone ?? "UTC") : "";
   const expiring = query.data?.shards.filter(({ month }) => month < firstKept) ?? [];
   const effect = {
     month: firstKept.replace("_", "-"),
@@ -97,21 +100,18 @@ export function ShardsPanel({ stored }: { stored: VersionedDefinition }): ReactN
           }
         </Loaded>
       </Card>
-      <DefinitionForm dataset={definition.name} draft={draft} change={() => ({ retainMonths: months })}>
+      <DefinitionForm form={form}>
         <Card title={t("retention.title")}>
           {definition.time === null ? (
             <p className="text-muted">{t("retention.needsTime")}</p>
           ) : (
-            <Field label={t("retention.label")} hint={t("retention.hint")}>
-              <Input
-                type="number"
-                min={1}
-                max={1200}
-                placeholder={t("retention.off")}
-                value={months ?? ""}
-                onChange={({ target }) => draft.set(target.value ? Number(target.value) : null)}
-              />
-            </Field>
+            <TextField
+              name="retainMonths"
+              label={t("retention.label")}
+              hint={t("retention.hint")}
+              inputMode="numeric"
+              placeholder={t("retention.off")}
+            />
           )}
           {firstKept && (
             <Callout tone={expiring.length > 0 ? "warn" : "neutral"}>{t("retention.effect", effect)}</Callout>

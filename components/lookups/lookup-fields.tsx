@@ -4,13 +4,19 @@ import { Plus, X } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useId } from "react";
 import { useApi } from "@/components/api";
-import { optionsOf, textControl, type TextControl } from "@/components/datasets/controls";
 import { Button } from "@/components/ui/button";
-import { Checkbox } from "@/components/ui/checkbox";
-import { Field } from "@/components/ui/field";
-import { Input, Select, Suggestions, Textarea } from "@/components/ui/input";
+import {
+  CheckboxField,
+  optionsOf,
+  SelectField,
+  TextareaField,
+  TextField,
+  useList,
+  useValue,
+} from "@/components/ui/form-fields";
+import { Suggestions } from "@/components/ui/input";
 import { placeholdersFor } from "@/lib/core/dataset/lookup-values";
-import { type LookupDraft, numberSettings, type OriginField, originFields, replyConditions } from "./drafts";
+import { type LookupValues, numberSettings, type OriginField, originFields, replyConditions } from "./form-values";
 
 const EXAMPLE_URLS = {
   dataset: "",
@@ -21,63 +27,47 @@ const EXAMPLE_URLS = {
 const row = "grid gap-3 sm:grid-cols-2 lg:grid-cols-4";
 
 interface Props {
-  lookup: LookupDraft;
-  onChange(change: Partial<LookupDraft>): void;
+  /** The lookup's, in the form. */
+  path: string;
+  lookup: LookupValues;
+  /** The ids of datalists: of the dataset's columns, and of the origin's fields. */
+  columnList: string;
+  fieldList: string;
 }
 
-function originControl({ lookup: { origin }, onChange }: Props, setting: OriginField): TextControl {
-  return textControl(origin[setting], (text) => onChange({ origin: { ...origin, [setting]: text } }));
-}
+const placeholdersOf = ({ alsoMatch }: LookupValues): string[] => placeholdersFor(1 + alsoMatch.length);
 
-const placeholdersOf = ({ alsoMatch = [] }: LookupDraft): string[] => placeholdersFor(1 + alsoMatch.length);
-
-function HttpFields(props: Props): ReactNode {
-  const names = placeholdersOf(props.lookup);
-  const example = JSON.stringify(Object.fromEntries(names.map((name, index) => [`field${index + 1}`, name])));
+function HttpFields({ path, lookup }: Props): ReactNode {
   const t = useTranslations("lookups.origin");
-  const control = (setting: OriginField): TextControl => originControl(props, setting);
-  const codeArea = { rows: 2, spellCheck: false, className: "font-mono text-xs" };
+  const names = placeholdersOf(lookup);
+  const example = JSON.stringify(Object.fromEntries(names.map((name, index) => [`field${index + 1}`, name])));
+  const field = (setting: OriginField) => ({ name: `${path}.origin.${setting}`, label: t(setting) });
+  const wide = "sm:col-span-2 lg:col-span-3";
   return (
     <>
       <div className={row}>
-        <Field label={t("method")}>
-          <Select
-            value={props.lookup.origin.method ?? "GET"}
-            onChange={({ target }) => props.onChange({ origin: { ...props.lookup.origin, method: target.value } })}
-          >
-            {optionsOf(["GET", "POST"], String)}
-          </Select>
-        </Field>
-        {props.lookup.origin.method === "POST" && (
-          <Field
-            label={t("body")}
+        <SelectField {...field("method")}>{optionsOf(["GET", "POST"], String)}</SelectField>
+        {lookup.origin.method === "POST" && (
+          <TextareaField
+            {...field("body")}
             hint={t("bodyHint", { names: names.join(" ") })}
-            className="sm:col-span-2 lg:col-span-3"
-          >
-            <Textarea {...codeArea} autoComplete="off" placeholder={example} {...control("body")} />
-          </Field>
+            className={wide}
+            placeholder={example}
+          />
         )}
       </div>
       <div className={row}>
         {replyConditions.map((setting) => (
-          <Field key={setting} label={t(setting)} hint={t(`${setting}Hint`)} className="sm:col-span-2">
-            <Textarea {...codeArea} {...control(setting)} />
-          </Field>
+          <TextareaField key={setting} {...field(setting)} hint={t(`${setting}Hint`)} className="sm:col-span-2" />
         ))}
       </div>
       <details>
         <summary className="cursor-pointer text-muted">{t("more")}</summary>
         <div className={`mt-3 ${row}`}>
-          <Field label={t("headers")} hint={t("headersHint")} className="sm:col-span-2 lg:col-span-3">
-            <Textarea {...codeArea} autoComplete="off" {...control("headers")} />
-          </Field>
-          <Field label={t("notFound")}>
-            <Input placeholder="404" {...control("notFound")} />
-          </Field>
+          <TextareaField {...field("headers")} hint={t("headersHint")} className={wide} />
+          <TextField {...field("notFound")} placeholder="404" />
           {numberSettings.map((setting) => (
-            <Field key={setting} label={t(setting)}>
-              <Input type="number" min={0} step="any" placeholder={t(`defaults.${setting}`)} {...control(setting)} />
-            </Field>
+            <TextField key={setting} {...field(setting)} inputMode="decimal" placeholder={t(`defaults.${setting}`)} />
           ))}
         </div>
       </details>
@@ -85,37 +75,29 @@ function HttpFields(props: Props): ReactNode {
   );
 }
 
-function FurtherMatches({
-  lookup: { alsoMatch = [], type },
-  onChange,
-  columnList,
-  fieldList,
-}: Props & { columnList: string; fieldList: string }): ReactNode {
+function FurtherMatches({ path, lookup: { alsoMatch, type }, columnList, fieldList }: Props): ReactNode {
   const t = useTranslations("lookups.lookup");
-  const change = (index: number, pair: [string, string]): void => onChange({ alsoMatch: alsoMatch.with(index, pair) });
+  const { fields, append, remove } = useList(`${path}.alsoMatch`);
   return (
     <>
-      {alsoMatch.map(([column, key], index) => (
-        <div key={index} className={`${row} items-end`}>
-          <Field label={t("alsoMatch")}>
-            <Input required list={columnList} {...textControl(column, (text) => change(index, [text, key]))} />
-          </Field>
+      {fields.map(({ id }, index) => (
+        <div key={id} className={row}>
+          <TextField required name={`${path}.alsoMatch.${index}.column`} label={t("alsoMatch")} list={columnList} />
           {(type === "dataset" || type === "mysql") && (
-            <Field label={t("alsoKey")}>
-              <Input required list={fieldList} {...textControl(key, (text) => change(index, [column, text]))} />
-            </Field>
+            <TextField required name={`${path}.alsoMatch.${index}.field`} label={t("alsoKey")} list={fieldList} />
           )}
           <Button
             variant="ghost"
             size="icon"
-            aria-label={t("removeMatch", { column })}
-            onClick={() => onChange({ alsoMatch: alsoMatch.toSpliced(index, 1) })}
+            className="mt-6"
+            aria-label={t("removeMatch", { column: alsoMatch[index]?.column ?? "" })}
+            onClick={() => remove(index)}
           >
             <X />
           </Button>
         </div>
       ))}
-      <Button variant="ghost" className="self-start" onClick={() => onChange({ alsoMatch: [...alsoMatch, ["", ""]] })}>
+      <Button variant="ghost" className="self-start" onClick={() => append({ column: "", field: "" })}>
         <Plus />
         {t("addMatch")}
       </Button>
@@ -123,34 +105,32 @@ function FurtherMatches({
   );
 }
 
-function FilledColumns({ lookup: { add, type }, onChange, fieldList }: Props & { fieldList: string }): ReactNode {
+function FilledColumns({ path, lookup: { add, type }, fieldList }: Props): ReactNode {
   const t = useTranslations("lookups.lookup");
-  return add.map(([column, field], index) => (
-    <div key={index} className={`${row} items-end`}>
-      <Field label={t("fill")}>
-        <Input required {...textControl(column, (text) => onChange({ add: add.with(index, [text, field]) }))} />
-      </Field>
-      <Field label={t("field")}>
-        <Input
-          required
-          list={fieldList}
-          placeholder={t(`fieldHint.${type}`)}
-          {...textControl(field, (text) => onChange({ add: add.with(index, [column, text]) }))}
-        />
-      </Field>
-      <div className="flex gap-1">
-        {add.length > 1 && (
+  const { fields, append, remove } = useList(`${path}.add`);
+  return fields.map(({ id }, index) => (
+    <div key={id} className={row}>
+      <TextField required name={`${path}.add.${index}.column`} label={t("fill")} />
+      <TextField
+        required
+        name={`${path}.add.${index}.field`}
+        label={t("field")}
+        list={fieldList}
+        placeholder={t(`fieldHint.${type}`)}
+      />
+      <div className="mt-6 flex gap-1">
+        {fields.length > 1 && (
           <Button
             variant="ghost"
             size="icon"
-            aria-label={t("removeField", { column })}
-            onClick={() => onChange({ add: add.toSpliced(index, 1) })}
+            aria-label={t("removeField", { column: add[index]?.column ?? "" })}
+            onClick={() => remove(index)}
           >
             <X />
           </Button>
         )}
-        {index === add.length - 1 && (
-          <Button variant="ghost" onClick={() => onChange({ add: [...add, ["", ""]] })}>
+        {index === fields.length - 1 && (
+          <Button variant="ghost" onClick={() => append({ column: "", field: "" })}>
             <Plus />
             {t("addField")}
           </Button>
@@ -160,66 +140,55 @@ function FilledColumns({ lookup: { add, type }, onChange, fieldList }: Props & {
   ));
 }
 
-export function LookupFields({ lookup, columnList, onChange }: Props & { columnList: string }): ReactNode {
+export function LookupFields({ path, columnList }: Pick<Props, "path" | "columnList">): ReactNode {
   const t = useTranslations("lookups");
+  const lookup = useValue<LookupValues>(path);
   const { type, origin } = lookup;
   const [datasetList, fieldList] = [useId(), useId()];
   const datasets = useApi("GET /datasets").data?.datasets.map(({ name }) => name) ?? [];
-  const isKnown = type === "dataset" && datasets.includes(origin.name ?? "");
-  const originQuery = useApi("GET /datasets/:dataset", { dataset: origin.name ?? "" }, { enabled: isKnown });
+  const isKnown = type === "dataset" && datasets.includes(origin.name);
+  const originQuery = useApi("GET /datasets/:dataset", { dataset: origin.name }, { enabled: isKnown });
   const fields = originQuery.data?.columns.map(({ name }) => name);
   const names = placeholdersOf(lookup);
   const hintOf = (setting: OriginField): string | false => {
-    if (origin[setting]?.includes("***")) return t("origin.secretKept");
+    if (origin[setting].includes("***")) return t("origin.secretKept");
     if (setting === "hash") return t("origin.hashHint", { example: ["item", ...names].join(":") });
     return type === "http" && names.length > 1 && t("origin.urlHint", { names: names.join(" ") });
   };
   const choice = (setting: "type" | "when" | "onMissing", options: string[]): ReactNode => (
-    <Field label={t(`lookup.${setting}`)}>
-      <Select value={lookup[setting]} onChange={({ target }) => onChange({ [setting]: target.value })}>
-        {optionsOf(options, (option) => t(`lookup.choices.${option}`))}
-      </Select>
-    </Field>
+    <SelectField name={`${path}.${setting}`} label={t(`lookup.${setting}`)}>
+      {optionsOf(options, (option) => t(`lookup.choices.${option}`))}
+    </SelectField>
   );
+  const parts = { path, lookup, columnList, fieldList };
   return (
     <div className="flex min-w-0 grow flex-col gap-3">
       <div className={row}>
-        <Field label={t("lookup.match")}>
-          <Input required list={columnList} {...textControl(lookup.match, (match) => onChange({ match }))} />
-        </Field>
+        <TextField required name={`${path}.match`} label={t("lookup.match")} list={columnList} />
         {choice("type", Object.keys(originFields))}
         {choice("when", ["import", "after"])}
         {lookup.when === "import" && choice("onMissing", ["null", "reject"])}
       </div>
       <div className={row}>
         {originFields[type].map((setting) => (
-          <Field
+          <TextField
             key={setting}
+            required
+            name={`${path}.origin.${setting}`}
             label={t(`origin.${setting}`)}
             hint={hintOf(setting)}
-            className={setting === "url" ? "sm:col-span-2" : undefined}
-          >
-            <Input
-              required
-              spellCheck={false}
-              autoComplete="off"
-              list={setting === "name" ? datasetList : setting === "key" ? fieldList : undefined}
-              placeholder={setting === "url" ? EXAMPLE_URLS[type] : undefined}
-              {...originControl({ lookup, onChange }, setting)}
-            />
-          </Field>
+            className={setting === "url" || setting === "hash" ? "sm:col-span-2" : undefined}
+            list={setting === "name" ? datasetList : setting === "key" ? fieldList : undefined}
+            placeholder={setting === "url" ? EXAMPLE_URLS[type] : undefined}
+          />
         ))}
       </div>
-      <FurtherMatches lookup={lookup} onChange={onChange} columnList={columnList} fieldList={fieldList} />
-      <FilledColumns lookup={lookup} onChange={onChange} fieldList={fieldList} />
+      <FurtherMatches {...parts} />
+      <FilledColumns {...parts} />
       {lookup.when === "import" && lookup.onMissing === "reject" && (
-        <Checkbox
-          label={t("rules.expected")}
-          checked={lookup.expected ?? false}
-          onCheckedChange={(on) => onChange({ expected: on || undefined })}
-        />
+        <CheckboxField name={`${path}.expected`} label={t("rules.expected")} />
       )}
-      {type === "http" && <HttpFields lookup={lookup} onChange={onChange} />}
+      {type === "http" && <HttpFields {...parts} />}
       <Suggestions id={datasetList} values={datasets} />
       <Suggestions id={fieldList} values={type === "redis" ? ["value"] : (isKnown && fields) || []} />
     </div>

@@ -13,12 +13,14 @@ import { Confirm } from "@/components/ui/confirm";
 import { Time } from "@/components/ui/format";
 import { ErrorNotice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
+import { useToast } from "@/components/ui/toast";
 import type { EnrichView } from "@/lib/features/lookups/routes";
 import { isFinished } from "@/lib/runtime/jobs/job";
 
-function JobStatus({ job }: { job: EnrichView }): ReactNode {
+function JobStatus({ job, outdated }: { job: EnrichView; outdated: boolean }): ReactNode {
   const t = useTranslations("lookups.pass");
   const { columns = [], done = 0, total = 0, asked = 0, notFound = 0 } = job.progress ?? {};
+  if (outdated && job.error) return <p className="text-muted">{t("outdated")}</p>;
   return (
     <>
       <p className="flex flex-wrap items-center gap-2">
@@ -30,14 +32,15 @@ function JobStatus({ job }: { job: EnrichView }): ReactNode {
         {job.finishedAt && <Time relative value={job.finishedAt} className="text-muted" />}
       </p>
       {!isFinished(job) && <Progress active label={t("title")} value={total > 0 ? done / total : undefined} />}
-      <ErrorNotice error={job.error ?? job.heldUpBy} />
+      <ErrorNotice error={job.error} />
+      <ErrorNotice tone="warn" error={job.heldUpBy} />
     </>
   );
 }
 
 export function PassCard({ dataset }: { dataset: string }): ReactNode {
   const t = useTranslations("lookups.pass");
-  const mayRun = useHasRole("operator");
+  const [mayRun, toast] = [useHasRole("operator"), useToast()];
   const query = useApi(
     "GET /datasets/:dataset/enrich",
     { dataset },
@@ -48,7 +51,7 @@ export function PassCard({ dataset }: { dataset: string }): ReactNode {
   const job = query.data?.job;
   const actions =
     job && !isFinished(job) ? (
-      <Button size="sm" busy={stop.isPending} onClick={() => stop.mutate({ dataset })}>
+      <Button size="sm" busy={stop.isPending} onClick={() => stop.mutate({ dataset }, { onError: toast.error })}>
         {t("stop")}
       </Button>
     ) : (
@@ -60,7 +63,12 @@ export function PassCard({ dataset }: { dataset: string }): ReactNode {
           confirmLabel={t("afresh")}
           onConfirm={() => start.mutateAsync({ dataset, afresh: true })}
         />
-        <Button size="sm" variant="primary" busy={start.isPending} onClick={() => start.mutate({ dataset })}>
+        <Button
+          size="sm"
+          variant="primary"
+          busy={start.isPending}
+          onClick={() => start.mutate({ dataset }, { onError: toast.error })}
+        >
           <Play />
           {t("start")}
         </Button>
@@ -68,8 +76,8 @@ export function PassCard({ dataset }: { dataset: string }): ReactNode {
     );
   return (
     <Card title={t("title")} description={t("description")} actions={mayRun && actions}>
-      <ErrorNotice error={query.error ?? start.error ?? stop.error} />
-      {job ? <JobStatus job={job} /> : <p className="text-muted">{t("never")}</p>}
+      <ErrorNotice error={query.error} />
+      {job ? <JobStatus job={job} outdated={query.data!.outdated} /> : <p className="text-muted">{t("never")}</p>}
     </Card>
   );
 }

@@ -2,66 +2,39 @@
 
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { optionsOf, textControl, type TextControl } from "@/components/datasets/controls";
-import { Checkbox } from "@/components/ui/checkbox";
-import { Field } from "@/components/ui/field";
-import { Input, Select, Textarea } from "@/components/ui/input";
-import { type RuleDraft, ruleTests } from "./drafts";
+import { CheckboxField, optionsOf, SelectField, TextareaField, TextField, useValue } from "@/components/ui/form-fields";
+import { ruleTests, type RuleValues } from "./form-values";
 
-interface RuleFieldsProps {
-  rule: RuleDraft;
-  /** The id of a datalist of the dataset's columns. */
-  columnList: string;
-  onChange(change: Partial<RuleDraft>): void;
-}
-
-export function RuleFields({ rule, columnList, onChange }: RuleFieldsProps): ReactNode {
-  const { test, values } = rule;
+/** `path` is the rule's in the form, and `columnList` the id of a datalist of the dataset's columns. */
+export function RuleFields({ path, columnList }: { path: string; columnList: string }): ReactNode {
   const t = useTranslations("lookups.rules");
-  const control = (field: Exclude<keyof RuleDraft, "expected">): TextControl =>
-    textControl(rule[field], (text) => onChange({ [field]: text }));
+  const { test, values } = useValue<RuleValues>(path);
+  const operand = { name: `${path}.values`, required: true };
   return (
     <div className="grid grow gap-3 sm:grid-cols-2 lg:grid-cols-4">
-      <Field label={t("column")}>
-        {test === "when" ? (
-          <Input disabled value="" placeholder={t("anyColumns")} />
-        ) : (
-          <Input required list={columnList} {...control("column")} />
-        )}
-      </Field>
-      <Field label={t("test")}>
-        <Select {...control("test")}>{optionsOf(ruleTests, (each) => t(`tests.${each}`))}</Select>
-      </Field>
+      {test !== "when" && <TextField name={`${path}.column`} label={t("column")} list={columnList} />}
+      <SelectField name={`${path}.test`} label={t("test")}>
+        {optionsOf(ruleTests, (each) => t(`tests.${each}`))}
+      </SelectField>
       {(test === "in" || test === "notIn") && (
-        <Field label={t("values")}>
-          <Textarea required rows={Math.min(values.split("\n").length, 8)} className="min-h-8" {...control("values")} />
-        </Field>
+        <TextareaField
+          {...operand}
+          label={t("values")}
+          rows={Math.min(values.split("\n").length, 8)}
+          controlClassName="min-h-8"
+        />
       )}
-      {(test === "below" || test === "above") && (
-        <Field label={t("bound")}>
-          <Input required {...control("values")} />
-        </Field>
-      )}
+      {(test === "below" || test === "above") && <TextField {...operand} label={t("bound")} />}
       {test === "when" && (
-        <Field label={t("expression")}>
-          <Textarea
-            required
-            rows={2}
-            spellCheck={false}
-            className="font-mono text-xs"
-            placeholder="amount < 0 AND kind <> 'refund'"
-            {...control("values")}
-          />
-        </Field>
+        <TextareaField
+          {...operand}
+          label={t("expression")}
+          className="lg:col-span-2"
+          placeholder="amount < 0 AND kind <> 'refund'"
+        />
       )}
-      <Field label={t("reason")} className="lg:col-start-4">
-        <Input required maxLength={200} {...control("reason")} />
-      </Field>
-      <Checkbox
-        label={t("expected")}
-        checked={rule.expected ?? false}
-        onCheckedChange={(on) => onChange({ expected: on || undefined })}
-      />
+      <TextField name={`${path}.reason`} label={t("reason")} className="lg:col-start-4" />
+      <CheckboxField name={`${path}.expected`} label={t("expected")} />
     </div>
   );
 }

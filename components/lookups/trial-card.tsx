@@ -5,15 +5,15 @@ import { FlaskConical } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { api } from "@/components/api";
+import { SampleField } from "@/components/datasets/sample-field";
 import { Reason, RecordText } from "@/components/rejects/reject-table";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
-import { Field } from "@/components/ui/field";
-import { Textarea } from "@/components/ui/input";
 import { ListTable } from "@/components/ui/list-table";
 import { ErrorNotice } from "@/components/ui/notice";
+import { useFormAround } from "@/components/ui/schema-form";
 import { Td, Tr } from "@/components/ui/table";
 import type { Definition } from "@/lib/core/dataset/definition";
 import type { Trial } from "@/lib/features/imports/trial";
@@ -52,42 +52,30 @@ export function TrialTable({ trial: { columns, records }, computed }: { trial: T
 interface TrialCardProps {
   dataset: string;
   hasRows: boolean;
-  edited: Pick<Definition, "rules" | "lookups">;
+  edited: Partial<Definition>;
 }
 
 export function TrialCard({ dataset, hasRows, edited }: TrialCardProps): ReactNode {
   const t = useTranslations("lookups.trial");
+  const { check } = useFormAround();
   const [sample, setSample] = useState("");
   const input = { dataset, ...edited, sample: sample.trim() ? sample : undefined };
   const trial = useMutation({ mutationFn: (given: typeof input) => api("POST /datasets/:dataset/trial", given) });
   const isCurrent = JSON.stringify(trial.variables) === JSON.stringify(input);
   const run = (
-    <Button
-      size="sm"
-      busy={trial.isPending}
-      onClick={({ currentTarget }) => currentTarget.form!.reportValidity() && trial.mutate(input)}
-    >
+    <Button size="sm" busy={trial.isPending} onClick={() => check(() => trial.mutate(input))}>
       <FlaskConical />
       {t("run")}
     </Button>
   );
-  const setAside = trial.data?.records.filter((record) => "reason" in record).length ?? 0;
+  const rejected = trial.data?.records.filter((record) => "reason" in record).length ?? 0;
   return (
     <Card title={t("title")} description={t("description")} actions={run}>
-      <Field label={t("sample")} hint={t(hasRows ? "sampleHint" : "sampleNeeded")}>
-        <Textarea
-          rows={3}
-          wrap="off"
-          spellCheck={false}
-          className="font-mono text-xs"
-          value={sample}
-          onChange={({ target }) => setSample(target.value)}
-        />
-      </Field>
+      <SampleField hasRows={hasRows} value={sample} onChange={setSample} />
       {isCurrent && <ErrorNotice error={trial.error} />}
       {isCurrent && trial.data && (
         <>
-          <p aria-live="polite">{t("summary", { kept: trial.data.records.length - setAside, setAside })}</p>
+          <p aria-live="polite">{t("summary", { kept: trial.data.records.length - rejected, rejected })}</p>
           <TrialTable trial={trial.data} />
         </>
       )}

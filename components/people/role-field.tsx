@@ -2,7 +2,7 @@
 
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { SelectField, useField } from "@/components/ui/form-fields";
+import { SelectField, useValue } from "@/components/ui/form-fields";
 import { roles } from "@/lib/core/roles";
 
 export function RoleOptions(): ReactNode {
@@ -16,7 +16,7 @@ export function RoleOptions(): ReactNode {
 
 export function RoleField(): ReactNode {
   const t = useTranslations("people");
-  const role = useField("role").value;
+  const role = useValue<string>("role");
   return (
     <SelectField name="role" label={t("role")} hint={t(`roleHints.${role}`)}>
       <RoleOptions />

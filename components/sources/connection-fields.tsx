@@ -2,39 +2,34 @@
 
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { Field } from "@/components/ui/field";
-import { Select } from "@/components/ui/input";
-import { type Draft, type DraftProps, protocols } from "./draft";
-import { DraftField, FormSection } from "./draft-field";
+import { optionsOf, SelectField, TextareaField } from "@/components/ui/form-fields";
+import { addressParts, protocols, type SectionProps } from "./form-values";
+import { FormSection, SourceField } from "./source-field";
 
-export function ConnectionFields(form: DraftProps): ReactNode {
+export function ConnectionFields({ values: { protocol, host, privateKey }, set }: SectionProps): ReactNode {
   const t = useTranslations("sources.form");
-  const { protocol, privateKey } = form.draft;
-  const fullWidth = { form, className: "col-span-6" };
-  const secret = { form, type: "password", autoComplete: "new-password" };
+  const secret = { type: "password", autoComplete: "new-password" };
+  const area = (name: string) => ({ name, label: t(`labels.${name}`), className: "col-span-6" });
   return (
     <FormSection title={t("where")}>
-      <Field label={t("labels.protocol")} className="col-span-2">
-        <Select
-          value={protocol}
-          onChange={(event) => form.change({ protocol: event.target.value as Draft["protocol"] })}
-        >
-          {protocols.map((each) => (
-            <option key={each} value={each}>
-              {t(`protocols.${each}`)}
-            </option>
-          ))}
-        </Select>
-      </Field>
+      <SelectField name="protocol" label={t("labels.protocol")} className="col-span-2">
+        {optionsOf(protocols, (each) => t(`protocols.${each}`))}
+      </SelectField>
       {protocol !== "file" && (
         <>
-          <DraftField form={form} name="host" required placeholder="files.example.com" className="col-span-4" />
-          <DraftField form={form} name="user" required={protocol === "sftp"} className="col-span-3" />
-          <DraftField {...secret} name="password" className="col-span-3" />
+          <SourceField
+            name="host"
+            required
+            placeholder="files.example.com"
+            hint={t("hostHint")}
+            className="col-span-4"
+            onBlur={() => set(addressParts(host))}
+          />
+          <SourceField name="user" className="col-span-3" />
+          <SourceField {...secret} name="password" className="col-span-3" />
         </>
       )}
-      <DraftField
-        form={form}
+      <SourceField
         name="path"
         required={protocol === "file"}
         placeholder={protocol === "file" ? "/srv/drop" : "/drop"}
@@ -43,12 +38,12 @@ export function ConnectionFields(form: DraftProps): ReactNode {
       />
       {protocol === "sftp" && (
         <>
-          <DraftField {...fullWidth} name="privateKey" multiline placeholder={t("privateKeyHint")} />
-          {privateKey && <DraftField {...secret} name="passphrase" className="col-span-6" />}
-          <DraftField {...fullWidth} name="hostKey" hint={t("trustHint")} />
+          <TextareaField {...area("privateKey")} placeholder={t("privateKeyHint")} />
+          {privateKey && <SourceField {...secret} name="passphrase" className="col-span-6" />}
+          <SourceField name="hostKey" hint={t("trustHint")} className="col-span-6" />
         </>
       )}
-      {protocol === "ftps" && <DraftField {...fullWidth} name="certificate" multiline hint={t("certificateHint")} />}
+      {protocol === "ftps" && <TextareaField {...area("certificate")} hint={t("certificateHint")} />}
     </FormSection>
   );
 }

@@ -2,44 +2,37 @@
 
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { Checkbox } from "@/components/ui/checkbox";
-import { type DraftProps, withFollow } from "./draft";
-import { DraftField, FormSection } from "./draft-field";
+import { CheckboxField } from "@/components/ui/form-fields";
+import { type SectionProps, withFollow } from "./form-values";
+import { FormSection, SourceField } from "./source-field";
 
-export function FileFields(form: DraftProps): ReactNode {
+export function FileFields({ values, set }: SectionProps): ReactNode {
   const t = useTranslations("sources.form");
-  const { readOnly, follow } = form.draft;
-  const third = { form, className: "col-span-2" };
+  const { readOnly, follow } = values;
+  const third = { className: "col-span-2" };
   return (
     <FormSection title={t("which")}>
-      <Checkbox
+      <CheckboxField
+        name="follow"
         className="col-span-6"
         label={t("labels.follow")}
         hint={t("followHint")}
-        checked={follow}
-        onCheckedChange={(checked) => form.change(withFollow(form.draft, checked))}
+        onCheckedChange={(checked) => set(withFollow(values, checked))}
       />
-      <DraftField {...third} name="pattern" placeholder="*" hint={t(follow ? "followPatternHint" : "patternHint")} />
-      {!follow && <DraftField {...third} name="marker" hint={t("markerHint")} />}
-      <DraftField
+      <SourceField {...third} name="pattern" placeholder="*" hint={t(follow ? "followPatternHint" : "patternHint")} />
+      {!follow && <SourceField {...third} name="marker" hint={t("markerHint")} />}
+      <SourceField
         {...third}
         name="settleSeconds"
-        type="number"
-        min={0}
+        inputMode="numeric"
         hint={t(follow ? "followSettleHint" : "settleHint")}
       />
-      <DraftField {...third} name="inbox" hint={t("inboxHint")} />
+      <SourceField {...third} name="inbox" hint={t("inboxHint")} />
       {!follow && (
         <>
-          <DraftField {...third} name="done" disabled={readOnly} />
-          <DraftField {...third} name="error" disabled={readOnly} />
-          <Checkbox
-            className="col-span-6"
-            label={t("labels.readOnly")}
-            hint={t("readOnlyHint")}
-            checked={readOnly}
-            onCheckedChange={(checked) => form.change({ readOnly: checked })}
-          />
+          <SourceField {...third} name="done" disabled={readOnly} />
+          <SourceField {...third} name="error" disabled={readOnly} />
+          <CheckboxField name="readOnly" className="col-span-6" label={t("labels.readOnly")} hint={t("readOnlyHint")} />
         </>
       )}
     </FormSection>

@@ -6,9 +6,9 @@ import { Button } from "@/components/ui/button";
 import { Suggestions } from "@/components/ui/input";
 import { isCron } from "@/lib/core/cron";
 import { FOLLOW_SCHEDULE } from "@/lib/features/sources/states";
-import type { DraftProps } from "./draft";
-import { DraftField, FormSection } from "./draft-field";
+import type { SectionProps } from "./form-values";
 import { NextRuns, ScheduleWords } from "./schedule-words";
+import { FormSection, SourceField } from "./source-field";
 
 const presets = { minutes: "*/5 * * * *", hourly: "0 * * * *", daily: "0 6 * * *", never: "" };
 const followPresets = { seconds: FOLLOW_SCHEDULE, minute: "* * * * *", minutes: presets.minutes };
@@ -21,28 +21,26 @@ function isKnownZone(timeZone: string): boolean {
   }
 }
 
-export function ScheduleFields(form: DraftProps): ReactNode {
+export function ScheduleFields({ values, set }: SectionProps): ReactNode {
   const t = useTranslations("sources.form");
-  const [cron, zone] = [form.draft.schedule.trim(), form.draft.zone.trim() || "UTC"];
-  const fullWidth = { form, className: "col-span-6" };
+  const [cron, zone] = [values.schedule.trim(), values.zone.trim() || "UTC"];
   const [cronOk, zoneOk] = [!cron || isCron(cron), isKnownZone(zone)];
   return (
     <FormSection title={t("when")}>
       <div className="col-span-6 flex flex-wrap gap-1.5">
-        {Object.entries(form.draft.follow ? followPresets : presets).map(([name, schedule]) => (
-          <Button key={name} size="sm" onClick={() => form.change({ schedule })}>
+        {Object.entries(values.follow ? followPresets : presets).map(([name, schedule]) => (
+          <Button key={name} size="sm" onClick={() => set({ schedule })}>
             {t(`presets.${name}`)}
           </Button>
         ))}
       </div>
-      <DraftField
-        form={form}
+      <SourceField
         name="schedule"
         className="col-span-3"
-        hint={cronOk && <ScheduleWords cron={cron || (form.draft.follow ? FOLLOW_SCHEDULE : "")} />}
+        hint={cronOk && <ScheduleWords cron={cron || (values.follow ? FOLLOW_SCHEDULE : "")} />}
         error={!cronOk && t("badSchedule")}
       />
-      <DraftField form={form} name="zone" list="source-zones" className="col-span-3" error={!zoneOk && t("badZone")} />
+      <SourceField name="zone" list="source-zones" className="col-span-3" error={!zoneOk && t("badZone")} />
       <Suggestions id="source-zones" values={Intl.supportedValuesOf("timeZone")} />
       {cron && cronOk && zoneOk && (
         <p className="col-span-6 text-xs text-muted">
@@ -50,7 +48,7 @@ export function ScheduleFields(form: DraftProps): ReactNode {
           <NextRuns cron={cron} zone={zone} />
         </p>
       )}
-      <DraftField {...fullWidth} name="expectEveryMinutes" type="number" min={1} hint={t("expectHint")} />
+      <SourceField name="expectEveryMinutes" inputMode="numeric" className="col-span-6" hint={t("expectHint")} />
     </FormSection>
   );
 }

@@ -12,11 +12,11 @@ import { useToast } from "@/components/ui/toast";
 import type { SourceView } from "@/lib/features/sources/views";
 import { SourceDialog } from "./source-form";
 
-export function SourceActions({ source: { status, ...definition } }: { source: SourceView }): ReactNode {
+export function SourceActions({ source: view }: { source: SourceView }): ReactNode {
   const t = useTranslations("sources");
   const common = useTranslations("common");
   const [toast, router, isAdmin] = [useToast(), useRouter(), useHasRole("admin")];
-  const source = definition.name;
+  const { name: source, status } = view;
   const poll = useApiMutation("POST /sources/:source/polls", { onError: toast.error });
   const pause = useApiMutation("PUT /sources/:source/paused", { onError: toast.error });
   const remove = useApiMutation("DELETE /sources/:source", { onSuccess: () => router.replace("/sources") });
@@ -37,7 +37,7 @@ export function SourceActions({ source: { status, ...definition } }: { source: S
             }
           />
           <SourceDialog
-            stored={definition}
+            source={view}
             trigger={
               <Button>
                 <Pencil />

@@ -1,98 +1,103 @@
 "use client";
 
+import { useMutation } from "@tanstack/react-query";
 import { PlugZap } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { useApi, useApiMutation } from "@/components/api";
+import { api, useApi } from "@/components/api";
+import { isAboutName } from "@/components/datasets/name-errors";
 import { sourceHref } from "@/components/hrefs";
 import { Button } from "@/components/ui/button";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Form } from "@/components/ui/form";
+import { Dialog } from "@/components/ui/dialog";
 import { useZone } from "@/components/ui/format";
 import { Suggestions } from "@/components/ui/input";
-import { ErrorNotice } from "@/components/ui/notice";
-import type { SourceDefinition } from "@/lib/features/sources/definition";
+import { DialogFormEnd, SchemaForm } from "@/components/ui/schema-form";
+import { useSchemaForm } from "@/components/ui/use-schema-form";
+import { type SourceInput, sourceSchema } from "@/lib/features/sources/definition";
+import type { SourceView } from "@/lib/features/sources/views";
 import { ConnectionFields } from "./connection-fields";
-import { type Draft, draftOf, sourceOf } from "./draft";
-import { DraftField } from "./draft-field";
 import { FileFields } from "./file-fields";
+import { sourceOf, type SourceValues, valuesOfSource } from "./form-values";
 import { ScheduleFields } from "./schedule-fields";
+import { SourceField } from "./source-field";
 import { TestResult } from "./test-result";
 
-function SourceForm({ stored, onSaved }: { stored?: SourceDefinition; onSaved(name: string): void }): ReactNode {
+function fieldOf(path: string, { protocol, host, user }: SourceValues): string {
+  if (path === "url") return protocol === "file" ? "path" : protocol === "sftp" && host && !user ? "user" : "host";
+  if (path === "ALREADY_EXISTS") return "name";
+  if (path === "folders") return "inbox";
+  return isAboutName(path) ? "dataset" : path.replace("folders.", "");
+}
+
+function SourceForm({ source, onSaved }: { source?: SourceView; onSaved(name: string): void }): ReactNode {
   const t = useTranslations("sources.form");
-  const common = useTranslations("common");
-  const [draft, setDraft] = useState(draftOf(stored, useZone()));
   const datasets = useApi("GET /datasets", {});
-  const sources = useApi("GET /sources", {});
-  const test = useApiMutation("POST /sources/test");
-  const save = useApiMutation("POST /sources", { onSuccess: ({ name }) => onSaved(name) });
-  const taken = !stored && !save.isPending && sources.data?.sources.some(({ name }) => name === draft.name.trim());
+  const form = useSchemaForm({
+    values: valuesOfSource(source, useZone()),
+    stored: source?.status.version,
+    schema: sourceSchema,
+    toInput: (values) => sourceOf(values, source),
+    fieldOf,
+    async onSubmit(definition, { base: version }) {
+      onSaved((await api("POST /sources", { definition, version, onlyIfNew: !source })).name);
+    },
+  });
+  const values = form.hookForm.watch();
+  const section = { values, set: form.setAll };
 
-  function change(changes: Partial<Draft>): void {
-    setDraft({ ...draft, ...changes });
-    test.reset();
-    save.reset();
+  // A connection can be tried before the source has its names.
+  const toTest = (given: SourceValues): SourceInput =>
+    sourceOf({ ...given, name: given.name.trim() || "new", dataset: given.dataset.trim() || "new" }, source);
+  const test = useMutation({ mutationFn: (definition: SourceInput) => api("POST /sources/test", { definition }) });
+  const isTested = JSON.stringify(test.variables) === JSON.stringify(toTest(values));
+  function runTest(trust: Partial<SourceValues> = {}): void {
+    form.setAll(trust);
+    const definition = toTest({ ...values, ...trust });
+    if (sourceSchema.safeParse(definition).success) test.mutate(definition);
+    else form.check(() => test.mutate(definition));
   }
 
-  function runTest(changes: Partial<Draft> = {}): void {
-    change(changes);
-    // A connection can be tried before the source has its names.
-    const names = { name: draft.name.trim() || "new", dataset: draft.dataset.trim() || "new" };
-    test.mutate({ definition: sourceOf({ ...draft, ...changes, ...names }, stored) });
-  }
-
-  const form = { draft, change };
   return (
-    <Form
-      onSubmit={() => {
-        test.reset();
-        save.mutate({ definition: sourceOf(draft, stored) });
-      }}
-    >
+    <SchemaForm form={form}>
       <div className="grid gap-3 sm:grid-cols-2">
-        <DraftField form={form} name="name" required disabled={Boolean(stored)} error={taken && t("nameTaken")} />
-        <DraftField form={form} name="dataset" required list="source-datasets" hint={t("datasetHint")} />
+        <SourceField name="name" disabled={Boolean(source)} />
+        <SourceField name="dataset" list="source-datasets" hint={t("datasetHint")} />
         <Suggestions id="source-datasets" values={datasets.data?.datasets.map(({ name }) => name) ?? []} />
       </div>
-      <ConnectionFields {...form} />
-      <FileFields {...form} />
-      <ScheduleFields {...form} />
+      <ConnectionFields {...section} />
+      <FileFields {...section} />
+      <ScheduleFields {...section} />
       <div className="sticky -bottom-5 -mx-5 -mb-5 flex flex-col gap-2 border-t bg-surface px-5 py-3">
-        <TestResult result={test.data} error={test.error} onTrust={runTest} />
-        <ErrorNotice error={save.error} />
-        <DialogActions>
+        {isTested && <TestResult result={test.data} error={test.error} onTrust={runTest} />}
+        <DialogFormEnd>
           <Button busy={test.isPending} className="order-first mr-auto" onClick={() => runTest()}>
             <PlugZap />
             {t("test")}
           </Button>
-          <Button type="submit" variant="primary" busy={save.isPending} disabled={taken}>
-            {common("save")}
-          </Button>
-        </DialogActions>
+        </DialogFormEnd>
       </div>
-    </Form>
+    </SchemaForm>
   );
 }
 
-export function SourceDialog({ stored, trigger }: { stored?: SourceDefinition; trigger: ReactNode }): ReactNode {
+export function SourceDialog({ source, trigger }: { source?: SourceView; trigger: ReactNode }): ReactNode {
   const t = useTranslations("sources");
   const router = useRouter();
   const [open, setOpen] = useState(false);
   function onSaved(name: string): void {
     setOpen(false);
-    if (!stored) router.push(sourceHref(name));
+    if (!source) router.push(sourceHref(name));
   }
   return (
     <Dialog
       placement="side"
-      title={t(stored ? "editSource" : "add")}
+      title={t(source ? "editSource" : "add")}
       trigger={trigger}
       open={open}
       onOpenChange={setOpen}
     >
-      <SourceForm stored={stored} onSaved={onSaved} />
+      <SourceForm source={source} onSaved={onSaved} />
     </Dialog>
   );
 }

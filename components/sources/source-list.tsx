@@ -16,7 +16,7 @@ import { ErrorNotice, NoticeText } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Td, Tr } from "@/components/ui/table";
 import type { SourceView } from "@/lib/features/sources/views";
-import { unescaped } from "./draft";
+import { unescaped } from "./form-values";
 import { HealthBadge } from "./health-badge";
 import { ScheduleWords } from "./schedule-words";
 import { SourceDialog } from "./source-form";

@@ -13,7 +13,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
 import { DATASET_GONE } from "@/lib/features/sources/errors";
 import type { SourceView } from "@/lib/features/sources/views";
-import { unescaped } from "./draft";
+import { unescaped } from "./form-values";
 import { FailedFiles } from "./failed-files";
 import { HealthBadge } from "./health-badge";
 import { InboxTable } from "./inbox-table";

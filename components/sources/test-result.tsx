@@ -5,17 +5,18 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Callout, ErrorNotice } from "@/components/ui/notice";
 import { isMillraceError } from "@/lib/core/errors";
-import type { Draft } from "./draft";
+import type { SourceValues } from "./form-values";
 
 interface TestResultProps {
   result: { files: number; matching: number; examples: string[] } | undefined;
   error: unknown;
-  onTrust(trust: Partial<Draft>): void;
+  onTrust(trust: Partial<SourceValues>): void;
 }
 
 export function TestResult({ result, error, onTrust }: TestResultProps): ReactNode {
   const t = useTranslations("sources.form");
-  const offer = (isMillraceError(error) && error.details) as { fingerprint: string; trust?: Partial<Draft> } | false;
+  const offer = (isMillraceError(error) && error.details) as
+    { fingerprint: string; trust?: Partial<SourceValues> } | false;
   if (offer && offer.trust) {
     const trust = offer.trust;
     const action = <Button onClick={() => onTrust(trust)}>{t("trust")}</Button>;

@@ -2,7 +2,7 @@
 
 import { useTranslations } from "next-intl";
 import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
-import { useController } from "react-hook-form";
+import { type FieldValues, useController, useFieldArray, type UseFieldArrayReturn, useWatch } from "react-hook-form";
 import { splitLanguages } from "@/lib/core/validation";
 import { Checkbox } from "./checkbox";
 import { Field, type FieldProps } from "./field";
@@ -18,17 +18,27 @@ interface FieldState<Value> {
 }
 
 /** Ties a control to one value of the `SchemaForm` around it. `name` is a dotted path into the form's values. */
-export function useField<Value = string>(name: string): FieldState<Value> {
+export function useField<Value = string>(name: string, required: boolean = false): FieldState<Value> {
   const [t, errorText] = [useTranslations("form"), useErrorText()];
   const { hookForm, controls } = useFormAround();
   const { field, fieldState } = useController({ name, control: hookForm.control });
   useEffect(() => {
-    controls.add(name);
+    controls.set(name, { required });
     return () => void controls.delete(name);
-  }, [controls, name]);
+  }, [controls, name, required]);
   const { type, message } = fieldState.error ?? {};
   const error = type === "required" ? t("required") : message && errorText(splitLanguages(message));
   return { value: field.value, onChange: field.onChange, error };
+}
+
+/** One value of the form around it, kept current. */
+export function useValue<Value>(name: string): Value {
+  return useWatch({ name, control: useFormAround().hookForm.control });
+}
+
+/** A list in the form around it, whose rows are added and removed. */
+export function useList(name: string): UseFieldArrayReturn<FieldValues> {
+  return useFieldArray({ name, control: useFormAround().hookForm.control });
 }
 
 /** `className` is the field's, and `controlClassName` the control's. An `error` shows while the form has none. */
@@ -43,8 +53,8 @@ function useFieldProps<Rest>({
   className,
   controlClassName,
   ...rest
-}: Omit<FieldProps, "children"> & { name: string; controlClassName?: string } & Rest) {
-  const field = useField<string | undefined>(rest.name);
+}: Omit<FieldProps, "children"> & { name: string; required?: boolean; controlClassName?: string } & Rest) {
+  const field = useField<string | undefined>(rest.name, rest.required);
   const onChange = (event: { target: { value: string } }): void => field.onChange(event.target.value);
   return [
     { label, labelHidden, hint, error: field.error ?? error, className },

@@ -41,9 +41,12 @@ export function SchemaForm<Values extends FieldValues, Input>({
   const element = useRef<HTMLFormElement>(null);
   const { submitCount } = useFormState({ control: form.hookForm.control });
   useEffect(() => {
-    const invalid = element.current?.querySelector<HTMLElement>("[aria-invalid=true]");
+    if (submitCount === 0) return;
+    const invalid = element.current?.querySelector<HTMLElement>("[aria-invalid=true], [data-invalid]");
     invalid?.closest("details")?.setAttribute("open", "");
-    if (submitCount > 0) invalid?.focus();
+    invalid?.focus({ preventScroll: true });
+    // The edge of the view may be under a sticky bar.
+    invalid?.scrollIntoView({ block: "center" });
   }, [submitCount, form.isPending]);
   return (
     <FormContext value={form as SchemaFormState}>

@@ -3,6 +3,7 @@
 import { usePathname, useRouter, useSearchParams } from "next/navigation";
 import { type ReactNode, useContext, useEffect, useState } from "react";
 import { DialogEditsContext, DiscardQuestion } from "./dialog";
+import { historyListeners } from "./history-listener";
 
 /** A page can have several guards, and one answer is for them all. */
 let isLeaving = false;
@@ -26,27 +27,33 @@ export function UnsavedGuard(): ReactNode {
   useEffect(() => {
     isLeaving = false;
     const here = { state: history.state, href: location.href };
-    const listening = new AbortController();
-    const listen = <Type extends keyof WindowEventMap>(type: Type, handle: (event: WindowEventMap[Type]) => void) =>
-      // Capturing puts these ahead of the router's listeners.
-      addEventListener(type, (event) => isLeaving || handle(event), { capture: true, signal: listening.signal });
 
-    listen("beforeunload", (event) => event.preventDefault());
-    listen("click", (event) => {
+    function onUnload(event: BeforeUnloadEvent): void {
+      if (!isLeaving) event.preventDefault();
+    }
+    function onClick(event: MouseEvent): void {
       const page = pageOf(event);
       if (!page) return;
       event.preventDefault();
       event.stopImmediatePropagation();
       setAsked({ leave: () => router.push(page) });
-    });
-    listen("popstate", (event) => {
-      if (location.pathname === pathname) return;
+    }
+    function onHistoryMove(event: PopStateEvent): void {
+      if (isLeaving || location.pathname === pathname) return;
       // Back cannot be cancelled. The router is kept from hearing of it, and this page's entry is put on top again.
       event.stopImmediatePropagation();
       history.pushState(here.state, "", here.href);
       setAsked({ leave: () => history.back() });
-    });
-    return () => listening.abort();
+    }
+
+    const listening = new AbortController();
+    addEventListener("beforeunload", onUnload, { signal: listening.signal });
+    addEventListener("click", onClick, { capture: true, signal: listening.signal });
+    historyListeners.add(onHistoryMove);
+    return () => {
+      listening.abort();
+      historyListeners.delete(onHistoryMove);
+    };
   }, [router, pathname, search]);
 
   function leave(): void {

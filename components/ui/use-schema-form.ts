@@ -37,22 +37,29 @@ interface SchemaFormOptions<Values, Schema extends z.ZodType, Stored> {
 
 export interface SchemaFormState<Values extends FieldValues = FieldValues, Input = unknown> {
   hookForm: UseFormReturn<Values, unknown, Input>;
-  /** The names of the controls on the page. */
-  controls: Set<string>;
+  /** The controls on the page, by name. A required one must not be blank, whatever the schema allows. */
+  controls: Map<string, { required: boolean }>;
   isUnsaved: boolean;
   isPending: boolean;
+  /** The last submit succeeded, and nothing has been edited since. */
   isSuccess: boolean;
   /** What the last submit threw, until the next edit. */
   error: unknown;
   /** That error is shown at the fields. */
   isErrorAtFields: boolean;
   set<Name extends Path<Values>>(this: void, name: Name, value: PathValue<Values, Name>): void;
+  setAll(this: void, changes: Partial<Values>): void;
   /** Shows what is wrong, or else gives the input to `use`. For a button such as Test. */
   check(this: void, use: (input: Input) => void): void;
   submit(this: void): void;
   /** Submits against the latest stored version, which replaces what somebody else has saved. */
   overwrite(this: void): void;
   discard(this: void): void;
+}
+
+function isBlank(values: FieldValues, name: string): boolean {
+  const value: unknown = get(values, name);
+  return typeof value === "string" && value.trim() === "";
 }
 
 /** The state of a `SchemaForm`. */
@@ -66,7 +73,7 @@ export function useSchemaForm<Values extends FieldValues, Schema extends z.ZodTy
   saves = true,
 }: SchemaFormOptions<Values, Schema, Stored>): SchemaFormState<Values, z.output<Schema>> {
   const queries = useQueryClient();
-  const [controls] = useState(() => new Set<string>());
+  const [controls] = useState(() => new Map<string, { required: boolean }>());
   const base = useRef(stored);
   const isSending = useRef(false);
   const [isErrorAtFields, setErrorAtFields] = useState(false);
@@ -77,7 +84,7 @@ export function useSchemaForm<Values extends FieldValues, Schema extends z.ZodTy
     for (const { path, message } of problems) {
       const names = path.map((_, cut) => path.slice(0, path.length - cut).join("."));
       const name = names.map((each) => fieldOf?.(each, given) ?? each).find((each) => controls.has(each));
-      errors[name ?? WHOLE_FORM] ??= { type: name && get(given, name) === "" ? "required" : "schema", message };
+      errors[name ?? WHOLE_FORM] ??= { type: name && isBlank(given, name) ? "required" : "schema", message };
     }
     // A rule about several fields often fails only because one of them does, so the fields come first.
     const { [WHOLE_FORM]: _, ...placed } = errors;
@@ -86,16 +93,17 @@ export function useSchemaForm<Values extends FieldValues, Schema extends z.ZodTy
 
   const resolver: Resolver<Values, unknown, z.output<Schema>> = (given, _, options) => {
     const { success, data, error } = schema.safeParse(toInput(given), { error: plainErrors });
-    return success
-      ? { values: data, errors: {} }
-      : { values: {}, errors: toNestErrors(errorsOf(error.issues, given), options) };
+    const blanks = [...controls].filter(([name, { required }]) => required && isBlank(given, name));
+    if (success && blanks.length === 0) return { values: data, errors: {} };
+    const problems = [...blanks.map(([name]) => ({ path: [name], message: "" })), ...(error?.issues ?? [])];
+    return { values: {}, errors: toNestErrors(errorsOf(problems, given), options) };
   };
   const hookForm = useForm<Values, unknown, z.output<Schema>>({
     defaultValues: values as never,
     resolver,
     reValidateMode: "onSubmit",
   });
-  const { isDirty } = hookForm.formState;
+  const { isDirty, errors: shownErrors } = hookForm.formState;
 
   function showAtFields(error: unknown): void {
     if (!isMillraceError(error)) return setErrorAtFields(false);
@@ -115,7 +123,8 @@ export function useSchemaForm<Values extends FieldValues, Schema extends z.ZodTy
   const save = useMutation({
     mutationFn: (input: z.output<Schema>) =>
       onSubmit(input, { values: hookForm.getValues(), base: base.current as Stored }),
-    onSuccess: (result) => saves && result !== false && hookForm.reset(hookForm.getValues()),
+    // Once it counts as unedited, the form takes on what was stored.
+    onSuccess: (result) => stored !== undefined && result !== false && hookForm.reset(hookForm.getValues()),
     onError: showAtFields,
     onSettled() {
       isSending.current = false;
@@ -134,11 +143,12 @@ export function useSchemaForm<Values extends FieldValues, Schema extends z.ZodTy
 
   // One field can fix the error of another, so an edit has them all checked again.
   const onEdit = useEffectEvent(() => {
-    if (save.isError) save.reset();
-    if (hookForm.formState.isSubmitted) void hookForm.trigger();
+    if (save.isError || save.isSuccess) save.reset();
+    if (Object.keys(shownErrors).length > 0) void hookForm.trigger();
   });
   useEffect(() => hookForm.watch((_, { name }) => name && onEdit()).unsubscribe, [hookForm]);
 
+  const set: SchemaFormState<Values>["set"] = (name, value) => hookForm.setValue(name, value, { shouldDirty: true });
   const check = (use: (input: z.output<Schema>) => void): void => void hookForm.handleSubmit((input) => use(input))();
   const submit = (): void =>
     check((input) => {
@@ -149,12 +159,13 @@ export function useSchemaForm<Values extends FieldValues, Schema extends z.ZodTy
   return {
     hookForm,
     controls,
-    isUnsaved: saves && isDirty,
+    isUnsaved: saves && isDirty && !(save.isSuccess && save.data !== false),
     isPending: save.isPending,
     isSuccess: save.isSuccess,
     error: save.error,
     isErrorAtFields,
-    set: (name, value) => hookForm.setValue(name, value, { shouldDirty: true }),
+    set,
+    setAll: (changes) => Object.entries(changes).forEach(([name, value]) => set(name as Path<Values>, value)),
     check,
     submit,
     overwrite() {

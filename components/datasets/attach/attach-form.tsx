@@ -1,13 +1,15 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
-import { CircleCheck } from "lucide-react";
 import { useTranslations } from "next-intl";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { api } from "@/components/api";
 import { Card } from "@/components/ui/card";
 import { useZone } from "@/components/ui/format";
-import { Callout, ErrorNotice } from "@/components/ui/notice";
+import { Callout } from "@/components/ui/notice";
+import { useSchemaForm } from "@/components/ui/use-schema-form";
+import { tableSettingsSchema } from "@/lib/core/dataset/table";
+import type { Output } from "@/server/api/client";
+import { urlOfValues, valuesOfUrl } from "./connection";
 import { ConnectionForm } from "./connection-form";
 import { type AttachOptions, TablesForm } from "./tables-form";
 
@@ -16,37 +18,29 @@ export function AttachForm(options: AttachOptions): ReactNode {
   const t = useTranslations("attach");
   const zone = useZone();
   const known = options.stored?.definition;
-  const connect = useMutation({
-    mutationFn: (url: string | undefined) => api("POST /tables/list", { url, dataset: known?.name, zone }),
+  const [connected, setConnected] = useState<{ url: string | undefined; listed: Output<"POST /tables/list"> }>();
+  const form = useSchemaForm({
+    values: { ...valuesOfUrl(known?.table?.url), usesOwn: known?.table !== undefined && !known.table.url },
+    schema: tableSettingsSchema.pick({ url: true }),
+    toInput: (values) => ({ url: urlOfValues(values) }),
+    fieldOf: (path) => (path === "url" ? "host" : path),
+    onSubmit: async ({ url }) =>
+      setConnected({ url, listed: await api("POST /tables/list", { url, dataset: known?.name, zone }) }),
+    saves: false,
   });
-  const { data: listed } = connect;
-  // The server's message speaks of parameters of a URL, which this form has a field for.
-  const needsTls = connect.error?.message.includes("?ssl=true");
+  const { url, listed } = (form.isSuccess && connected) || {};
   return (
     <div className="flex flex-col gap-4">
       <Card
         title={t("connection.title")}
         description={t(options.writable ? "connection.forWriting" : "connection.forReading")}
       >
-        <ConnectionForm
-          stored={known?.table}
-          busy={connect.isPending}
-          onConnect={connect.mutate}
-          onEdit={connect.reset}
-        >
-          {listed && (
-            <output className="flex items-center gap-1.5">
-              <CircleCheck className="text-ok" />
-              {t("connection.connected", { server: listed.server })}
-            </output>
-          )}
-        </ConnectionForm>
-        {needsTls ? <Callout tone="danger">{t("connection.needsTls")}</Callout> : <ErrorNotice error={connect.error} />}
+        <ConnectionForm form={form} server={listed?.server} />
         {listed?.choices.length === 0 && <Callout tone="warn">{t("connection.noTables")}</Callout>}
       </Card>
       {listed && listed.choices.length > 0 && (
         <Card title={t("tables.title")}>
-          <TablesForm {...options} url={connect.variables} listed={listed} />
+          <TablesForm {...options} url={url} listed={listed} />
         </Card>
       )}
     </div>

@@ -1,23 +1,24 @@
 "use client";
 
-import { keepPreviousData, useMutation, useQueryClient } from "@tanstack/react-query";
+import { keepPreviousData, useQueryClient } from "@tanstack/react-query";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useEffect, useState } from "react";
+import type { ReactNode } from "react";
 import { api, useApi } from "@/components/api";
-import { optionsOf, textControl } from "@/components/datasets/controls";
-import { Button } from "@/components/ui/button";
-import { Checkbox } from "@/components/ui/checkbox";
 import { cn } from "@/components/ui/cn";
 import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
-import { Input, Select, Suggestions } from "@/components/ui/input";
+import { CheckboxField, optionsOf, TextField } from "@/components/ui/form-fields";
+import { Select, Suggestions } from "@/components/ui/input";
 import { ErrorNotice } from "@/components/ui/notice";
+import { FormError, SchemaForm, SubmitButton } from "@/components/ui/schema-form";
 import { SkeletonRows } from "@/components/ui/skeleton";
+import { useSchemaForm } from "@/components/ui/use-schema-form";
+import { useSettled } from "@/components/ui/use-settled";
+import { definitionSchema } from "@/lib/core/dataset/definition";
 import type { VersionedDefinition } from "@/lib/features/datasets/describe";
 import type { Output } from "@/server/api/client";
+import { isAboutName } from "../name-errors";
+import { readForEdit } from "../use-definition-form";
 import { TablesPreview } from "./tables-preview";
-
-const TYPING_PAUSE_MS = 400;
 
 export interface AttachOptions {
   /** The dataset to change. Without it, one is created. */
@@ -38,57 +39,61 @@ function nameFor(pattern: string): string {
   return words.join("_").replace(/(_all|_rejects|_\d{4}_\d\d)$/i, "");
 }
 
-/** `text` once it has stopped changing, so that the database is not asked at each key. */
-function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled;
-}
-
 export function TablesForm({ url, listed, stored, writable, onAttached }: TablesFormProps): ReactNode {
-  const [t, common, queries] = [useTranslations("attach.tables"), useTranslations("common"), useQueryClient()];
+  const [t, queries] = [useTranslations("attach.tables"), useQueryClient()];
   const known = stored?.definition;
   const choices = listed.choices.filter(({ name }) => !(writable && name.includes("*")));
-  const [draft, setDraft] = useState({
-    pattern: known?.table?.name ?? choices[0]?.name ?? "",
-    time: known?.time,
-    zone: known?.zone ?? listed.zone,
-    writable: writable ?? known?.table?.writable ?? false,
-    name: known?.name,
-  });
-  const set = (change: Partial<typeof draft>): void => setDraft({ ...draft, ...change });
-  const choose = (pattern: string): void => set({ pattern, time: undefined });
-  const name = draft.name ?? nameFor(draft.pattern);
-  const [table, zone] = [useSettled(draft.pattern.trim()), useSettled(draft.zone.trim())];
-  const isTyping = table !== draft.pattern.trim() || zone !== draft.zone.trim();
-  const preview = useApi(
-    "POST /tables/preview",
-    { url, dataset: known?.name, table, time: draft.time, zone },
-    { enabled: table !== "" && !isTyping, placeholderData: keepPreviousData, staleTime: Infinity, gcTime: 0 },
-  );
-  const time = draft.time === undefined ? preview.data?.time : draft.time;
-  const isShown = preview.isSuccess && !preview.isPlaceholderData && !isTyping;
-
-  const save = useMutation({
-    async mutationFn() {
-      const settings = { name: name.trim(), time, zone, table: { url, name: table, writable: draft.writable } };
-      // The other parts are read just now, so that what somebody else has saved meanwhile stays.
-      const current = known && (await api("GET /datasets/:dataset/definition", { dataset: known.name }));
-      const definition = { ...current?.definition, ...settings };
+  const first = known?.table?.name ?? choices[0]?.name ?? "";
+  const form = useSchemaForm({
+    values: {
+      pattern: first,
+      time: known?.time ?? null,
+      guessesTime: !known,
+      zone: known?.zone ?? listed.zone,
+      writable: writable ?? known?.table?.writable ?? false,
+      name: known?.name ?? nameFor(first),
+    },
+    stored,
+    schema: definitionSchema.pick({ name: true, time: true, zone: true, table: true }),
+    toInput: ({ pattern, time, guessesTime, zone, writable, name }) => ({
+      name: name.trim(),
+      time: guessesTime ? undefined : time,
+      zone: zone.trim(),
+      table: { url, name: pattern.trim(), writable },
+    }),
+    fieldOf: (path) => (isAboutName(path) ? "name" : path === "table.name" ? "pattern" : path),
+    async onSubmit(settings, { base }) {
+      const current = base && (await readForEdit(base, ({ table, time, zone }) => [table, time, zone]));
+      const definition = { ...current?.definition, ...settings, time: settings.time };
       await api("POST /datasets", { definition, version: current?.version, onlyIfNew: !known });
       await queries.invalidateQueries({ predicate: ({ queryKey }) => String(queryKey[0]).startsWith("GET") });
       onAttached(settings.name);
     },
   });
+  const typed = form.hookForm.watch();
+  const [table, zone] = [useSettled(typed.pattern.trim()), useSettled(typed.zone.trim())];
+  const isTyping = table !== typed.pattern.trim() || zone !== typed.zone.trim();
+  const preview = useApi(
+    "POST /tables/preview",
+    { url, dataset: known?.name, table, time: typed.guessesTime ? undefined : typed.time, zone },
+    { enabled: table !== "" && !isTyping, placeholderData: keepPreviousData, staleTime: Infinity, gcTime: 0 },
+  );
+  const time = typed.guessesTime ? preview.data?.time : typed.time;
+  const isShown = preview.isSuccess && !preview.isPlaceholderData && !isTyping;
+
+  function choose(pattern: string): void {
+    const followsPattern = !known && typed.name === nameFor(typed.pattern);
+    form.setAll({ pattern, guessesTime: true, ...(followsPattern && { name: nameFor(pattern) }) });
+  }
 
   return (
-    <Form onSubmit={() => save.mutate()}>
+    <SchemaForm form={form}>
       <div className="grid gap-4 sm:grid-cols-2">
         <Field label={t("found")}>
-          <Select {...textControl(choices.some((each) => each.name === draft.pattern) ? draft.pattern : "", choose)}>
+          <Select
+            value={choices.some(({ name }) => name === typed.pattern) ? typed.pattern : ""}
+            onChange={({ target }) => choose(target.value)}
+          >
             <option value="" hidden>
               –
             </option>
@@ -99,19 +104,24 @@ export function TablesForm({ url, listed, stored, writable, onAttached }: Tables
             ))}
           </Select>
         </Field>
-        <Field label={t("pattern")} hint={t("patternHint")}>
-          <Input required className="font-mono text-xs" spellCheck={false} {...textControl(draft.pattern, choose)} />
-        </Field>
+        <TextField
+          name="pattern"
+          label={t("pattern")}
+          hint={t("patternHint")}
+          controlClassName="font-mono text-xs"
+          onInput={({ currentTarget }) => choose(currentTarget.value)}
+        />
         <Field label={t("time")}>
-          <Select {...textControl(time, (text) => set({ time: text || null }))}>
+          <Select
+            value={time ?? ""}
+            onChange={({ target }) => form.setAll({ time: target.value || null, guessesTime: false })}
+          >
             {optionsOf([...new Set([...(preview.data?.timeChoices ?? []), ...(time ? [time] : [])])], String)}
             <option value="">{t("noTime")}</option>
           </Select>
         </Field>
-        <Field label={t("zone")} hint={t("zoneHint", { zone: listed.zone })}>
-          <Input required list="attach-zones" {...textControl(draft.zone, (text) => set({ zone: text }))} />
-          <Suggestions id="attach-zones" values={["UTC", ...Intl.supportedValuesOf("timeZone")]} />
-        </Field>
+        <TextField name="zone" label={t("zone")} hint={t("zoneHint", { zone: listed.zone })} list="attach-zones" />
+        <Suggestions id="attach-zones" values={["UTC", ...Intl.supportedValuesOf("timeZone")]} />
       </div>
       <ErrorNotice error={preview.error} onRetry={preview.refetch} />
       {preview.isLoading && <SkeletonRows rows={4} />}
@@ -120,25 +130,12 @@ export function TablesForm({ url, listed, stored, writable, onAttached }: Tables
           <TablesPreview preview={preview.data} />
         </div>
       )}
-      {!writable && (
-        <Checkbox
-          label={t("writable")}
-          hint={t("writableHint")}
-          checked={draft.writable}
-          onCheckedChange={(on) => set({ writable: on })}
-        />
-      )}
-      <ErrorNotice error={save.error} />
-      <div className="flex flex-wrap items-end gap-3">
-        {!known && (
-          <Field label={t("name")} className="w-64">
-            <Input required {...textControl(name, (text) => set({ name: text }))} />
-          </Field>
-        )}
-        <Button type="submit" variant="primary" disabled={!isShown} busy={save.isPending}>
-          {known ? common("save") : t("attach")}
-        </Button>
-      </div>
-    </Form>
+      {!writable && <CheckboxField name="writable" label={t("writable")} hint={t("writableHint")} />}
+      {!known && <TextField name="name" label={t("name")} className="w-64" />}
+      <FormError />
+      <SubmitButton className="self-start" disabled={!isShown}>
+        {known ? undefined : t("attach")}
+      </SubmitButton>
+    </SchemaForm>
   );
 }

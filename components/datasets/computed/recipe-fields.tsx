@@ -3,8 +3,8 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useId } from "react";
 import { Field } from "@/components/ui/field";
+import { optionsOf } from "@/components/ui/form-fields";
 import { Input, Select, Suggestions, Textarea } from "@/components/ui/input";
-import { optionsOf, textControl } from "../controls";
 import { type Recipe, recipeSettings, type SettingName } from "./recipes";
 
 interface RecipeFieldsProps {
@@ -13,6 +13,12 @@ interface RecipeFieldsProps {
   onChange(recipe: Recipe): void;
 }
 
+const textControl = (value: string | undefined, set: (text: string) => void) => ({
+  value: value ?? "",
+  onChange: (event: { target: { value: string } }) => set(event.target.value),
+});
+
+/** They only write the expression, so they are no values of the form around them. */
 export function RecipeFields({ recipe, columns, onChange }: RecipeFieldsProps): ReactNode {
   const [t, columnList] = [useTranslations("computed"), useId()];
   const { kind, source, settings } = recipe;

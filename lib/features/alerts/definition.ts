@@ -31,7 +31,9 @@ export const alertSchema = z.object({
 
 export const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;
 
-const bodySchema = z.record(z.string(), z.unknown()).superRefine((body, context) => {
+const notAnObject = inBothLanguages({ en: "This is not a JSON object.", zh: "这不是有效的 JSON 对象。" });
+
+const bodySchema = z.record(z.string(), z.unknown(), notAnObject).superRefine((body, context) => {
   const json = JSON.stringify(body);
   const refuse = (wording: Wording): void => context.addIssue({ code: "custom", message: inBothLanguages(wording) });
   if (json.length > 20_000) refuse({ en: "Use under 20,000 characters.", zh: "不能超过 20,000 个字符。" });
@@ -63,6 +65,7 @@ export const webhookViewSchema = z
   .object({
     ...webhookSchema.shape,
     status: z.object({
+      version: z.string().describe("Of the definition, for saving an edit of it"),
       pending: z.int(),
       rateLimited: z.boolean().describe("The pending messages wait for the chat service's rate limit"),
       lastSentAt: z.iso.datetime().nullable(),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { failureSchema } from "@/lib/core/failure";
 import { fromJson } from "@/lib/core/json";
+import { editSchema, saveRow, versionFrom } from "@/lib/runtime/catalog/edits";
 import type { Services } from "@/lib/runtime/services";
 import { defineUseCase } from "@/lib/runtime/use-case";
 import { testAlert } from "./alert";
@@ -12,6 +13,8 @@ import { sendAlert } from "./send";
 
 const MASK = "/***";
 const maskUrl = (url: string): string => new URL(url).origin + MASK;
+/** The sealed URL is new at each save. */
+const versionOf = ({ id, sealedUrl }: { id: number; sealedUrl: string }): string => versionFrom(id, sealedUrl);
 const withDefinition = z.object({ definition: webhookSchema });
 
 async function unmaskedUrl(
@@ -41,7 +44,7 @@ export const webhookRoutes = {
           pending > 0 &&
           !error &&
           (await waitBeforeSendMs(catalog, { ...webhook, url: secrets.open(row.sealedUrl) }, false)) > 0;
-        webhooks.push({ ...webhook, status: { pending, rateLimited, lastSentAt, error } });
+        webhooks.push({ ...webhook, status: { version: versionOf(row), pending, rateLimited, lastSentAt, error } });
       }
       return { webhooks };
     },
@@ -49,14 +52,20 @@ export const webhookRoutes = {
   "POST /webhooks": defineUseCase({
     summary: "Create a webhook, or change it",
     role: "admin",
-    input: withDefinition,
+    input: withDefinition.extend(editSchema.shape),
     output: webhookSchema,
     audit: (_, { name, url, events }) => ({ action: "webhook.apply", subject: name, details: { url, events } }),
-    async run({ definition }, { services }) {
+    async run({ definition, ...edit }, { services }) {
+      const { webhook } = services.catalog;
       const [name, url] = [definition.name, await unmaskedUrl(services, definition)];
       const masked = { ...definition, url: maskUrl(url) };
       const data = { definition: JSON.stringify(masked), sealedUrl: services.secrets.seal(url), retryAt: new Date() };
-      await services.catalog.webhook.upsert({ where: { name }, create: { name, ...data }, update: data });
+      await saveRow(name, edit, {
+        find: () => webhook.findUnique({ where: { name } }),
+        versionOf,
+        create: () => webhook.create({ data: { name, ...data } }),
+        update: ({ id, sealedUrl }) => webhook.updateMany({ where: { id, sealedUrl }, data }),
+      });
       return masked;
     },
   }),

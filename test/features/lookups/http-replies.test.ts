@@ -1,6 +1,6 @@
 import zlib from "node:zlib";
 import { expect, it, onTestFinished } from "vitest";
-import { draftOfLookup, lookupOfDraft } from "@/components/lookups/drafts";
+import * as form from "@/components/lookups/form-values";
 import { digestOf } from "@/lib/convert/transform/lookup-digest";
 import { lookupSchema } from "@/lib/core/dataset/lookups";
 import { LookupClient } from "@/lib/features/lookups/client";
@@ -72,14 +72,14 @@ it("asks the same question after a trip through the form", () => {
     notFoundIf: { a: [], b: null, c: "" },
   };
   const lookup = lookupSchema.parse({ match: "ip", add: { city: "city" }, from });
-  const saved = lookupSchema.parse(lookupOfDraft(draftOfLookup(lookup)));
+  const saved = lookupSchema.parse(form.lookupOf(form.valuesOfLookup(lookup)));
   expect(saved.from).toMatchObject({ okIf: { code: "0" }, notFoundIf: { a: "[]", b: "null", c: "" } });
   expect(digestOf(saved, [])).toBe(digestOf(lookup, []));
 });
 
 it.each(["status: 1", "status：1", '  "status": "1",', '{"status": 1}'])("takes %s in the form", (okIf) => {
-  const draft = { match: "ip", add: [], type: "http", origin: { okIf } };
-  expect(lookupOfDraft(draft).from.okIf).toEqual({ status: "1" });
+  const values = { ...form.newLookup, type: "http", origin: { ...form.newLookup.origin, okIf } };
+  expect(form.lookupOf(values).from.okIf).toEqual({ status: "1" });
 });
 
 describeStores("a lookup that gains okIf", (m) => {

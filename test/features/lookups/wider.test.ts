@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { text } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
-import { draftOfLookup, lookupOfDraft } from "@/components/lookups/drafts";
+import * as form from "@/components/lookups/form-values";
 import { digestOf } from "@/lib/convert/transform/lookup-digest";
 import { maskLookups, sealLookups, unsealLookups } from "@/lib/core/dataset/lookup-secrets";
 import { lookupSchema } from "@/lib/core/dataset/lookups";
@@ -53,7 +53,7 @@ describe("a lookup's settings", () => {
     { ...service, method: "POST", body: '{"a":"{value1}","b":"{value2}"}' },
   ])("come through the form unchanged: %j", (from) => {
     const lookup = lookupOf(["a", "b"], from, { onMissing: "reject", expected: true });
-    expect(lookupOfDraft(draftOfLookup(lookup))).toEqual(lookup);
+    expect(form.lookupOf(form.valuesOfLookup(lookup))).toEqual(lookup);
   });
 });
 
