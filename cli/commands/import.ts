@@ -23,11 +23,17 @@ async function importFile(
   input: Input<"POST /datasets/:dataset/imports">,
   dataFolder: string | undefined,
 ): Promise<void> {
-  // The first call opens the data, which takes about as long as copying a large file does.
-  const [handedOver] = dataFolder ? await Promise.all([transferFile(dataFolder, file), api("GET /health")]) : [];
-  const { name, body } = handedOver ? { name: path.basename(file), body: "" } : await fileBody(file);
-  const { imports } = await api("POST /datasets/:dataset/imports", { ...input, file: name, handedOver }, { body });
-  for (const { id } of imports) await followImport(api, id);
+  // The first call opens the data, which takes about as long as hashing a large file does.
+  const [transfer] = dataFolder ? await Promise.all([transferFile(dataFolder, file), api("GET /health")]) : [];
+  const { name, body } = transfer ? { name: path.basename(file), body: "" } : await fileBody(file);
+  const request = { ...input, file: name, handedOver: transfer?.handedOver };
+  try {
+    const { imports } = await api("POST /datasets/:dataset/imports", request, { body });
+    for (const { id } of imports) await followImport(api, id);
+  } finally {
+    // An import that failed early needs all of its file for a retry.
+    await transfer?.copied;
+  }
 }
 
 async function importFiles(this: Command, files: string[], { into, time, ...flags }: Flags): Promise<void> {

@@ -1,23 +1,44 @@
 import { createReadStream } from "node:fs";
-import { open } from "node:fs/promises";
+import { open, stat } from "node:fs/promises";
 import { pipeline } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import { constants, createGunzip } from "node:zlib";
 import { unpacksTooFar } from "@/lib/core/limits";
 import { damagedFile, unpacksTooLarge } from "./errors";
 import type { Block, InputFile } from "./types";
 
 const BLOCK_BYTES = 2 ** 20;
+const POLL_MS = 10;
+/** A copy that stands still for this long has lost the process that made it. */
+const STALL_MS = 10_000;
+
+/** A `growing` file will never be whole. */
+export class CopyStopped extends Error {}
+
+/** Waits until a file that is being copied has `length` bytes. False if it is removed, or stops growing before that. */
+export async function growsTo(path: string, length: number): Promise<boolean> {
+  for (let seen = 0, stalledMs = 0; stalledMs < STALL_MS; await sleep(POLL_MS)) {
+    const found = await stat(path).catch(() => undefined);
+    if (!found || found.size >= length) return found !== undefined;
+    stalledMs = found.size > seen ? 0 : stalledMs + POLL_MS;
+    seen = found.size;
+  }
+  return false;
+}
 
 /** One buffer serves for all blocks: left to the collector, they would set off a full collection every 64 MB. */
 export async function* plainBlocks({
   path,
   length = Infinity,
-}: Pick<InputFile, "path" | "length">): AsyncGenerator<Block> {
+  growing,
+}: Pick<InputFile, "path" | "length" | "growing">): AsyncGenerator<Block> {
   const handle = await open(path);
   try {
     const buffer = Buffer.allocUnsafeSlow(BLOCK_BYTES);
     for (let total = 0; total < length;) {
-      const { bytesRead } = await handle.read(buffer, 0, Math.min(BLOCK_BYTES, length - total));
+      const wanted = Math.min(BLOCK_BYTES, length - total);
+      if (growing && !(await growsTo(path, total + wanted))) throw new CopyStopped();
+      const { bytesRead } = await handle.read(buffer, 0, wanted);
       if (bytesRead === 0) return;
       yield { bytes: buffer.subarray(0, bytesRead), bytesRead: (total += bytesRead) };
     }

@@ -1,9 +1,12 @@
+import { hash, randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { afterEach, expect, it, vi } from "vitest";
 import { removeOldFiles } from "@/jobs/housekeeping";
 import { RETRY_MS } from "@/lib/features/imports/leftovers";
 import { transferFile } from "@/lib/features/imports/spool/transfer-file";
+import { lines } from "../../support/csv";
+import { eventually } from "../../support/programs";
 import { describeStores } from "../../support/stores";
 
 describeStores("an import's file", (m) => {
@@ -13,8 +16,10 @@ describeStores("an import's file", (m) => {
   /** Hands a large file over, lets its owner do something to it, and only then runs the import. */
   async function importHandedOver(change) {
     const file = m.installation.file("large.csv", `n,text\n${`1,${"x".repeat(1000)}\n`.repeat(ROWS)}`);
-    const input = { dataset: m.newName(), handedOver: await transferFile(m.services.folder.root, file) };
+    const { handedOver, copied } = await transferFile(m.services.folder.root, file);
+    const input = { dataset: m.newName(), handedOver };
     const { imports } = await m.api("POST /datasets/:dataset/imports", input, { body: "" });
+    await copied;
     change(file);
     return m.api("GET /imports/:id", { id: imports[0].id, waitMs: 30_000 });
   }
@@ -30,9 +35,51 @@ describeStores("an import's file", (m) => {
     expect(end).toMatchObject({ state: "done", counts: { read: ROWS } });
   });
 
+  /** Starts an import whose copy has only its first 3 MB, and waits until it loads. */
+  async function importWhileCopying() {
+    const bytes = Buffer.from(`n,text\n${lines(40_000, (i) => `${i},${"x".repeat(100)}`)}`);
+    const handedOver = {
+      spooled: randomUUID(),
+      fileHash: hash("sha256", bytes),
+      fileBytes: bytes.length,
+      fileChangedAt: 0,
+    };
+    const copy = path.join(m.services.folder.files, handedOver.spooled);
+    fs.writeFileSync(copy, bytes.subarray(0, 3 << 20));
+    const input = { dataset: m.newName(), handedOver };
+    const [{ id }] = (await m.api("POST /datasets/:dataset/imports", input, { body: "" })).imports;
+    const ended = m.api("GET /imports/:id", { id, waitMs: 30_000 });
+    await eventually(
+      "loading",
+      async () => (await m.api("GET /imports/:id", { id })).progress?.stages.at(-1).stage === "loading",
+    );
+    return { copy, rest: bytes.subarray(3 << 20), ended };
+  }
+
+  it("begins to load while it is copied", async () => {
+    const { copy, rest, ended } = await importWhileCopying();
+    fs.appendFileSync(copy, rest);
+    expect(await ended).toMatchObject({ state: "done", counts: { inserted: 40_000 } });
+  });
+
+  it.each([
+    ["is given up", (copy) => fs.rmSync(copy)],
+    [
+      "ends in other bytes than were hashed",
+      (copy, rest) => fs.appendFileSync(copy, rest.toString().replace("xx", "yy")),
+    ],
+  ])("loads nothing if its copy %s", async (_, finish) => {
+    const { copy, rest, ended } = await importWhileCopying();
+    finish(copy, rest);
+    const end = await ended;
+    expect(end).toMatchObject({ state: "failed", error: { code: "FILE_GONE" } });
+    const next = await m.load(end.dataset, "n,text\n1,a\n");
+    expect(await m.query(`SELECT text FROM ${next.dataset}`)).toEqual([{ text: "a" }]);
+  });
+
   it("is let go at once if its import is refused", async () => {
     const { root, files } = m.services.folder;
-    const handedOver = await transferFile(root, m.installation.file("large.csv", "x".repeat(32 << 20)));
+    const { handedOver } = await transferFile(root, m.installation.file("large.csv", "x".repeat(32 << 20)));
     const input = { dataset: m.newName(), handedOver, time: "at", noTime: true };
     await expect(m.api("POST /datasets/:dataset/imports", input, { body: "" })).rejects.toThrow(/--no-time/);
     expect(fs.readdirSync(files)).not.toContain(handedOver.spooled);

@@ -1,5 +1,6 @@
 import { type ImportResult, noCounts } from "@/lib/core/import-result";
 import { getDataset, openDataset } from "@/lib/features/datasets/datasets";
+import { CopyStopped } from "@/lib/formats/bytes";
 import { isTransient } from "@/lib/runtime/jobs/faults";
 import type { JobContext } from "@/lib/runtime/jobs/job";
 import { type ChunkReceipt, type Load, readRejects, Writer } from "@/lib/store";
@@ -7,7 +8,7 @@ import { alreadyLoaded, tooManyRejects } from "../errors";
 import { loadOf, publishedLoad } from "../loads";
 import { nothingToReplay } from "../rejects/errors";
 import type { ImportOptions, ImportProgress } from "../schemas";
-import { spooledFileOf } from "../spool/spool";
+import { giveUpFile, growingFileOf } from "../spool/spool";
 import { checkTableOptions } from "../tables/check-options";
 import { settleCommits } from "../tables/settle";
 import { removableLoad } from "../undo";
@@ -76,11 +77,12 @@ export async function runImport(context: JobContext<ImportProgress>, options: Im
     const earlier = await loadOf(writer, job.id);
     if (earlier?.outcome) return { state: "done", result: earlier.outcome.result };
     checkTableOptions(dataset.definition, options);
-    const [file, definition] = [await spooledFileOf(services, job), definitionFor(dataset, options)];
+    const [file, definition] = [await growingFileOf(services, job), definitionFor(dataset, options)];
     const run = { ...context, file, options, definition, writer, meter: new ProgressMeter(context) };
     return await (job.parentId ? replayRejects : importFile)(run, earlier);
   } catch (error) {
     if (isTransient(error)) throw error;
+    if (error instanceof CopyStopped) return giveUpFile(services, job);
     // A cancel can race with the commit that publishes, even an earlier worker's. Opening a new writer fences out all
     // earlier ones, so what it reads is final.
     const dataset = await getDataset(services.catalog, job.dataset!);

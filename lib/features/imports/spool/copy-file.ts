@@ -1,5 +1,5 @@
 import { createHash, type Hash } from "node:crypto";
-import { stat, writeFile } from "node:fs/promises";
+import { stat, utimes, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { plainBlocks } from "@/lib/formats/bytes";
 import { fileRewritten } from "../errors";
@@ -39,9 +39,27 @@ export async function* verifiedBlocks(
     throw fileRewritten(path.basename(file));
 }
 
-/** Gives the copy's SHA-256. */
-export async function copyAndHash(found: FoundFile, target: string): Promise<string> {
+/**
+ * Hashes the file, and then copies it. `onBegun` gets the SHA-256 as soon as the copy has its first block. A copy that
+ * proves to have those bytes is given `stampMs` as the time of its last change.
+ */
+export async function hashAndCopy(
+  found: FoundFile,
+  { target, stampMs }: { target: string; stampMs: number },
+  onBegun: (fileHash: string) => void,
+): Promise<void> {
+  const { file, size, ctimeMs } = found;
   const hash = createHash("sha256");
-  await writeFile(target, verifiedBlocks(found, hash), { mode: 0o600 });
-  return hash.digest("hex");
+  for await (const _ of verifiedBlocks(found, hash));
+  const fileHash = hash.digest("hex");
+  async function* blocks(): AsyncGenerator<Buffer> {
+    for await (const { bytes, bytesRead } of plainBlocks({ path: file, length: size })) {
+      yield bytes;
+      if (bytesRead === bytes.length) onBegun(fileHash);
+    }
+  }
+  await writeFile(target, blocks(), { mode: 0o600 });
+  const now = await stat(file).catch(() => undefined);
+  if (now?.ctimeMs !== ctimeMs && (await hashFile(target, size)) !== fileHash) throw fileRewritten(path.basename(file));
+  await utimes(target, stampMs / 1000, stampMs / 1000);
 }

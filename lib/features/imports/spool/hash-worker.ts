@@ -1,5 +1,6 @@
-// The entry point of the thread that hashes and copies a file while a command is still starting.
+// The entry point of the thread that hashes and copies a file, while a command starts and then loads it.
 import { parentPort, workerData } from "node:worker_threads";
-import { copyAndHash } from "./copy-file";
+import { hashAndCopy } from "./copy-file";
 
-parentPort!.postMessage(await copyAndHash(...(workerData as Parameters<typeof copyAndHash>)));
+const [found, copy] = workerData as Parameters<typeof hashAndCopy>;
+await hashAndCopy(found, copy, (fileHash) => parentPort!.postMessage(fileHash));

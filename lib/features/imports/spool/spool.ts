@@ -7,6 +7,7 @@ import { pipeline } from "node:stream/promises";
 import { z } from "zod";
 import type { InputFile } from "@/lib/convert/types";
 import { MAX_FILE_BYTES } from "@/lib/core/limits";
+import { growsTo } from "@/lib/formats/bytes";
 import type { DataFolder } from "@/lib/runtime/data-folder";
 import type { Job } from "@/lib/runtime/jobs/job";
 import { linkOrCopy } from "@/lib/runtime/link-or-copy";
@@ -74,9 +75,27 @@ export function removeSpooled(folder: DataFolder, spooled: string): Promise<void
   return rm(spoolPath(folder, spooled), { force: true });
 }
 
-/** The job's file, if it still has the bytes that were hashed. */
+function inputFileOf(folder: DataFolder, job: Job): InputFile & { length: number } {
+  return { path: spoolPath(folder, job.spooled ?? "gone"), name: job.file!, length: job.fileBytes! };
+}
+
+/** False while a command is still copying the file, and for good if that command was killed. */
+export async function isSpooledWhole(folder: DataFolder, job: Job): Promise<boolean> {
+  const file = inputFileOf(folder, job);
+  return (await stat(file.path).catch(() => undefined))?.size === file.length;
+}
+
+/** The job's file, without waiting for its copy to end. Nothing read from it counts until `spooledFileOf` has passed. */
+export async function growingFileOf(services: Services<"catalog" | "folder">, job: Job): Promise<InputFile> {
+  const file = inputFileOf(services.folder, job);
+  const found = await stat(file.path).catch(() => undefined);
+  return found && found.size < file.length ? { ...file, growing: true } : spooledFileOf(services, job);
+}
+
+/** The job's file, if it is whole and has the bytes that were hashed. */
 export async function spooledFileOf(services: Services<"catalog" | "folder">, job: Job): Promise<InputFile> {
-  const file = { path: spoolPath(services.folder, job.spooled ?? "gone"), name: job.file!, length: job.fileBytes! };
+  const file = inputFileOf(services.folder, job);
+  await growsTo(file.path, file.length);
   const found = await stat(file.path).catch(() => undefined);
   // What was not yet flushed when the machine went down may be damaged.
   const untouched =
@@ -84,9 +103,13 @@ export async function spooledFileOf(services: Services<"catalog" | "folder">, jo
     found.mtimeMs === job.fileChangedAt &&
     found.ctimeMs > Date.now() - os.uptime() * 1000;
   if (untouched || (found && (await hashFile(file.path, file.length)) === job.fileHash)) return file;
-  // Chunks may have been read from the changed file, so no retry may build on them.
+  return giveUpFile(services, job);
+}
+
+/** Chunks may have been read from a changed or incomplete file, so no retry may build on them. */
+export async function giveUpFile(services: Services<"catalog" | "folder">, job: Job): Promise<never> {
   await releaseFile(services, job);
-  throw fileGone(file.name);
+  throw fileGone(job.file!);
 }
 
 export async function releaseFile(

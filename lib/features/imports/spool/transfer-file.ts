@@ -3,7 +3,9 @@ import { once } from "node:events";
 import { rm, stat } from "node:fs/promises";
 import path from "node:path";
 import { Worker } from "node:worker_threads";
+import { isMillraceError } from "@/lib/core/errors";
 import { MAX_FILE_BYTES } from "@/lib/core/limits";
+import { containerOf } from "@/lib/formats/text";
 import { prepareDataFolder } from "@/lib/runtime/data-folder";
 import { packagePath } from "@/lib/runtime/package-path";
 import { fileRewritten } from "../errors";
@@ -11,27 +13,48 @@ import type { Spooled } from "./spool";
 
 /** Below this, sending the bytes costs less than starting a thread. */
 const MIN_THREAD_BYTES = 32 << 20;
+/** The coarsest clock of a file system is FAT's. */
+const TICK_MS = 2000;
+
+export interface Transfer {
+  handedOver: Spooled;
+  /** The process must live until this settles, or the copy stays incomplete. */
+  copied: Promise<unknown>;
+}
 
 /**
- * For a command on the server's machine: a thread copies a large file into the data folder and hashes it, while the
- * command opens the data. A hard link would be quicker, but would let the file's owner change what is being loaded.
+ * For a command on the server's machine: a thread hashes a large file while the command opens the data, and copies it
+ * into the data folder while it loads. A hard link would let the file's owner change what is being loaded.
  * Gives nothing if the bytes are to be sent instead, which also reports whatever kept them from being copied.
  */
-export async function transferFile(dataFolder: string, file: string): Promise<Spooled | undefined> {
+export async function transferFile(dataFolder: string, file: string): Promise<Transfer | undefined> {
   const spooled = randomUUID();
+  const name = path.basename(file);
   const target = path.join(prepareDataFolder(dataFolder).files, spooled);
+  // It lies in the past, so that no write can give it to the copy.
+  const stampMs = (Math.floor(Date.now() / TICK_MS) - 1) * TICK_MS;
   try {
     const { size, ctimeMs } = await stat(file);
     if (size < MIN_THREAD_BYTES || size > MAX_FILE_BYTES) return undefined;
-    const workerData = [{ file, size, ctimeMs }, target];
+    const workerData = [
+      { file, size, ctimeMs },
+      { target, stampMs },
+    ];
     const thread = new Worker(packagePath("dist/hash-worker.js"), { workerData });
-    const [fileHash] = (await once(thread, "message")) as [string];
-    return { spooled, fileHash, fileBytes: size, fileChangedAt: (await stat(target)).mtimeMs };
+    const copied = once(thread, "exit").catch(async (error: unknown) => {
+      await rm(target, { force: true });
+      // An error keeps its code between threads, but not its class.
+      if (error instanceof Error && "code" in error && error.code === "FILE_REWRITTEN") throw fileRewritten(name);
+      // That module brings the store along, which no command should load before it must.
+      throw (await import("@/lib/runtime/jobs/faults")).asTransientFault(error);
+    });
+    const begun = new Promise<string>((resolve) => thread.once("message", resolve));
+    const fileHash = await Promise.race([begun, copied.then(() => begun)]);
+    // Only plain text is read from start to end. A zip lists its members last.
+    if ((await containerOf({ path: target, name })) !== "plain") await copied;
+    return { handedOver: { spooled, fileHash, fileBytes: size, fileChangedAt: stampMs }, copied };
   } catch (error) {
-    await rm(target, { force: true });
-    // An error keeps its code between threads, but not its class.
-    if (error instanceof Error && "code" in error && error.code === "FILE_REWRITTEN")
-      throw fileRewritten(path.basename(file));
+    if (isMillraceError(error)) throw error;
     return undefined;
   }
 }
