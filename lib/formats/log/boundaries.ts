@@ -1,5 +1,6 @@
 import { LF } from "@/lib/core/values/ascii";
 import { afterLineEnd, type Boundaries, LineBoundaries, NEED_MORE } from "../boundaries";
+import { AccessParser, isAccessLayout } from "./access-parser";
 import { copyUncoloured } from "./colours";
 import { LogfmtParser } from "./logfmt-parser";
 import type { LineParser } from "./parser";
@@ -12,7 +13,9 @@ import { skipBlanks } from "./words";
 /** In a replay, a record that a person corrected cell by cell starts with this byte. */
 export const CORRECTED = 0x1e;
 
-export function parserOf({ layout, fields, months }: LogFormat): LineParser {
+export function parserOf({ layout, fields, months, replay }: LogFormat): LineParser {
+  // A corrected record would overwrite the time that `AccessParser` keeps from one line to the next.
+  if (layout.type === "template" && !replay && isAccessLayout(layout, fields)) return new AccessParser(layout);
   if (layout.type === "template") return new TemplateParser(layout, months, fields);
   if (layout.type === "regex") return new RegexParser(layout.source);
   return layout.type === "w3c" ? new W3cParser(layout.sections, fields) : new LogfmtParser(fields);

@@ -39,6 +39,8 @@ const ISO = "yyyy-MM-dd'T'HH:mm:ss";
 const ANDROID = " {pid:digits} {thread:digits} {level:letter} {tag}: {message}";
 const SPRING = " {level} {pid:digits} --- ";
 
+export const ACCESS = access("{client:word}");
+
 export const BARE_TIME = parts("{time}");
 
 /** Each line is a record, whatever it holds. */
@@ -47,7 +49,7 @@ export const PLAIN_LINES = layout("", ["{message}"]);
 /** Of those that fit a file equally well, the first is taken. */
 export const KNOWN_LAYOUTS: KnownLayout[] = [
   access("{host:word} {client:word}"),
-  access("{client:word}"),
+  ACCESS,
   // nginx's errors
   afterTime(
     " [{level}] {pid:digits}#{thread:digits}: *{connection:digits} {message}",
