@@ -54,35 +54,51 @@ function writeLog(file: string, records: number, line: Line): string {
   return file;
 }
 
-async function timePeer(file: string, home: string, program: string, ...args: string[]): Promise<number> {
+/** Every tenth line asks for that path, so its count shows that all lines were read. */
+function assertFindsTopPath(output: string, lines: number): void {
+  assert.ok(output.replaceAll("\\/", "/").includes(TOP_PATH));
+  assert.match(output, new RegExp(`\\b${Math.ceil(lines / 10)}\\b`));
+}
+
+async function timePeer(
+  file: string,
+  lines: number,
+  home: string,
+  program: string,
+  ...args: string[]
+): Promise<number> {
   await settle(file);
   return seconds(async () => {
     const { stdout } = await promisify(execFile)(program, args, {
       env: { ...process.env, HOME: home },
       maxBuffer: 2 ** 28,
     });
-    assert.ok(stdout.replaceAll("\\/", "/").includes(TOP_PATH));
+    assertFindsTopPath(stdout, lines);
   });
 }
 
+/** Both start cold and count every line. lnav is one command that stores nothing; Millrace is two, and keeps the rows. */
 async function topPaths(rig: Rig): Promise<void> {
   heading("From an access log of 2M lines to its top paths, built-in store (median of 3, in turns)");
-  const file = writeLog(rig.file("access.log"), rig.scaled(2e6), accessLine);
+  const lines = rig.scaled(2e6);
+  const file = writeLog(rig.file("access.log"), lines, accessLine);
   const query = ";SELECT cs_uri_stem, count(*) AS n FROM access_log GROUP BY 1 ORDER BY n DESC LIMIT 10";
   const ours = (): Promise<number> =>
     inFresh(rig, "embedded", async (installation) => {
       await settle(file);
       return seconds(async () => {
         await installation.json("import", file, "--into", "d");
-        assert.ok(JSON.stringify(await installation.json("summary", "d", "--by", "path")).includes(`"${TOP_PATH}"`));
+        const top = await installation.json("summary", "d", "--by", "path", "--limit", "10");
+        assertFindsTopPath(JSON.stringify(top), lines);
       });
     });
   const [millrace, lnav] = await mediansInTurns(ours, () =>
-    timePeer(file, rig.file(""), "lnav", "-n", "-c", query, file),
+    timePeer(file, lines, rig.file(""), "lnav", "-n", "-c", query, file),
   );
   compare("against lnav", millrace!, lnav!, { faster: 1 });
   const goAccess = await timePeer(
     file,
+    lines,
     rig.file(""),
     "goaccess",
     file,
