@@ -165,6 +165,7 @@ describe("logs", () => checkCases({
   "a column of times": { name: "a.txt", file: "at\n2026-03-01 09:05:00\n", gives: { names: ["at"] } },
   "text without structure asks": { name: "a.txt", file: "it was a dark night\nand the rain fell, and fell\nuntil the day came up\n", fails: ["FILE_UNSTRUCTURED", /--pattern/] },
   "and can be taken line by line": { name, read: { format: "log" }, file: "a b\n c\n", gives: { rows: [["a b"], [" c"]] } },
+  "an expression that would take minutes": { name, read: { pattern: "(?<a>(.?){450})[xy]z" }, file: `${"ax".repeat(50)}z\n`, fails: ["PATTERN_INVALID", /too many ways/] },
   "an expression that would backtrack": { name, read: { pattern: "^(?<a>(a+)+)$" }, file: `a\n${"a".repeat(5000)}b\n`, rejects: [[2, UNMATCHED]] },
   "a lookahead": { name, read: { pattern: "(?<a>x(?=y))" }, file: "xy\n", fails: ["PATTERN_INVALID", /lookarounds/] },
   "a pattern without names": { name, read: { pattern: "(\\d+)" }, file: "1\n", fails: ["PATTERN_INVALID", /names no column/] },

@@ -11,6 +11,7 @@ import { PLAIN_LINES } from "./known-layouts";
 import { isUnstructured } from "./not-logs";
 import { patternFormat } from "./pattern";
 import { LogRecords } from "./records";
+import { RegexParser } from "./regex-parser";
 import type { LogFormat } from "./schema";
 import { Survey, withRowsShifted } from "./survey";
 
@@ -51,8 +52,9 @@ export function inspectLog({ file, bytes, ...head }: FileHead, settings: ReadSet
   const found = pattern === undefined ? detectLog(file.name, lines, isLog) : patternFormat(pattern);
   if (found === undefined && !isLog) throw unstructured(file.name);
   const format = found ?? templateFormat(PLAIN_LINES);
+  if (format.layout.type === "regex") new RegexParser(format.layout.source).checkEffort(lines);
   // An expression is matched against the lines as they are, since it may name the codes itself.
-  if (format.layout.type !== "regex" && uncoloured(opening).length < opening.length) format.coloured = true;
+  else if (uncoloured(opening).length < opening.length) format.coloured = true;
   if (pattern !== undefined && lines.length > 0 && !matchesAny(format, bytes.subarray(start.offset)))
     throw patternUnmatched(file.name, lines[0]!);
   return {

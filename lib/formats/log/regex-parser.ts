@@ -5,6 +5,8 @@ import type { Cells, LineParser, NamedRange } from "./parser";
 
 // Matching takes time in proportion to the line and to the expression, so both are bounded.
 const MAX_INSTRUCTIONS = 2000;
+/** RE2 may try every instruction at every byte. At this many for each, a megabyte can take some seconds. */
+const MAX_INSTRUCTIONS_PER_BYTE = 200;
 const MATCHED_CHARACTERS = 16_384;
 
 function compile(source: string): RE2JS {
@@ -36,6 +38,18 @@ export class RegexParser implements LineParser {
     this.groups = Object.entries(this.expression.namedGroups()).sort((a, b) => a[1] - b[1]);
     this.fields = this.groups.map(([name]) => name);
     this.backtracker = new Backtracker(this.expression);
+  }
+
+  /** Refuses an expression that would hold a thread for minutes on a file of such lines. */
+  checkEffort(sample: string[]): void {
+    const lines = sample.map((line) => Buffer.from(line));
+    const bytesOf = (some: Buffer[]): number => some.reduce((sum, { length }) => sum + length, 0);
+    const hard = lines.filter((line) => this.findQuickly(line, 0, line.length) === undefined);
+    if (bytesOf(hard) * this.expression.programSize() > bytesOf(lines) * MAX_INSTRUCTIONS_PER_BYTE)
+      throw badPattern({
+        en: "can match a line in too many ways; start it with ^, and avoid large counts and repeats within repeats",
+        zh: "对同一行的匹配方式过多，请以 ^ 开头，并避免较大的重复次数和嵌套重复",
+      });
   }
 
   begins(bytes: Buffer, start: number, end: number): boolean {
