@@ -137,11 +137,9 @@ export class ColumnCache {
     if (!this.serves(source) || question.scans.length === 0) return undefined;
     const months = await this.piecesFor(source, question, signal);
     if (!question.scans.every(({ month }) => months.has(month))) return undefined;
-    const pieces = [...months.values()].flat();
-    if (pieces.some(({ hasBom }) => hasBom)) return undefined;
     const duckdb = await this.duckdb();
     if (question.foldsCase || question.scans.some(({ filter }) => foldsCase(filter))) {
-      if (pieces.some(({ hasOddCase }) => hasOddCase)) return undefined;
+      if ([...months.values()].flat().some(({ hasOddCase }) => hasOddCase)) return undefined;
       const oddLetters = await oddLettersOf(source.store, duckdb);
       if (!question.scans.every(({ filter }) => matchesAlike(filter, oddLetters))) return undefined;
     }

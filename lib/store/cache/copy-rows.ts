@@ -13,8 +13,8 @@ import { type CopiedColumn, csvLine, fromCsv } from "./csv-lines";
 import { oddLettersOf } from "./letter-case";
 
 const WRITE_CHARACTERS = 1 << 18;
-/** A row group is held in memory until it is written. */
-const [GROUP_ROWS, MIN_GROUP_ROWS, GROUP_BYTES] = [245_760, 2048, 32 << 20];
+/** A row group is held in memory until it is written. Each costs a query a fixed time, so they are as large as that allows. */
+const [GROUP_ROWS, MIN_GROUP_ROWS, GROUP_BYTES] = [491_520, 2048, 48 << 20];
 
 /** Where copies are made. */
 export interface Workplace {
@@ -30,7 +30,6 @@ export interface Copy {
   file: string;
   rows: number;
   hasOddCase: boolean;
-  hasBom: boolean;
   /** The sum of the lines' CRC-32s, if it was asked for. */
   checksum: bigint;
 }
@@ -67,13 +66,12 @@ export async function copyRows(place: Workplace, { server, columns, tables, sums
   const csv = path.join(place.tempFolder, `copy-${randomUUID()}.csv`);
   let descriptor: number | undefined = openSync(csv, "w", 0o600);
   let [text, rows, characters, longest, textSum, checksum] = ["", 0, 0, 0, 0, 0n];
-  const found = { hasOddCase: false, hasBom: false };
+  let hasOddCase = false;
 
   // Writing without a turn of the event loop holds the server back when the disk is slow.
   function flush(): void {
     if (descriptor !== undefined) writeFileSync(descriptor, text);
-    found.hasOddCase ||= oddLetters.test(text);
-    found.hasBom ||= text.includes('"\ufeff');
+    hasOddCase ||= oddLetters.test(text);
     [characters, checksum, text, textSum] = [characters + text.length, checksum + BigInt(textSum), "", 0];
   }
   function take(line: string | null): void {
@@ -96,7 +94,7 @@ export async function copyRows(place: Workplace, { server, columns, tables, sums
     const fields = columns.map(({ field }) => field);
     const from = fromCsv(csv, fields, (field) => place.duckdb.dialect.columnType(field, false), 3 * longest);
     const written = await writeParquet(place, from, characters / rows || 1);
-    if (written.rows === rows) return { ...written, ...found, checksum };
+    if (written.rows === rows) return { ...written, hasOddCase, checksum };
     await rm(written.file);
     throw new Error(`A copy of ${rows} rows holds ${written.rows}.`);
   } finally {

@@ -104,8 +104,7 @@ export class OwnMonth {
     const merged = parts.slice(start < 0 ? MAX_PIECES - 1 : Math.min(start, MAX_PIECES - 1));
     const rowBytes = (COMPRESSION * bytesOf(parts)) / totalOf(this.buckets);
     const { file } = await writeParquet(place, fromParts(merged), rowBytes);
-    const [hasOddCase, hasBom] = [merged.some((part) => part.hasOddCase), merged.some((part) => part.hasBom)];
-    await this.link({ file, hasOddCase, hasBom }, merged[0]!.from);
+    await this.link({ file, hasOddCase: merged.some((part) => part.hasOddCase) }, merged[0]!.from);
   }
 
   /** Rows are deleted or rewritten only after the epoch or the month's mark has changed. */
@@ -124,13 +123,10 @@ export class OwnMonth {
     return this.snapshot.shards.find(({ month }) => month === this.month)!.buckets;
   }
 
-  private async link(
-    { file, hasOddCase, hasBom }: Pick<Piece, "file" | "hasOddCase" | "hasBom">,
-    from: number,
-  ): Promise<void> {
+  private async link({ file, hasOddCase }: Pick<Piece, "file" | "hasOddCase">, from: number): Promise<void> {
     const { steps, month, links } = this;
     const key = `${steps[from - 1]?.version ?? "start"}-${steps.at(-1)!.version}`;
-    const piece = await this.folder.add(file, { month, key, hasOddCase, hasBom });
+    const piece = await this.folder.add(file, { month, key, hasOddCase });
     links.splice(links.findLastIndex(({ to }) => to <= from) + 1, Infinity, { ...piece, from, to: steps.length });
   }
 

@@ -17,14 +17,12 @@ export interface Piece {
   key: string;
   /** It holds a letter that MySQL and DuckDB put into lower case differently. */
   hasOddCase: boolean;
-  /** It holds a byte-order mark, which DuckDB's driver drops from the start of a text. */
-  hasBom: boolean;
   checksum: number;
 }
 
 /** Raise it when what a piece holds changes. Folders of another format are then removed as unknown. */
-const FORMAT = 1;
-const PIECE_NAME = /^([^.]+)\.([^.]+)\.(plain|odd|bom)\.(\d+)\.parquet$/;
+const FORMAT = 2;
+const PIECE_NAME = /^([^.]+)\.([^.]+)\.(plain|odd)\.(\d+)\.parquet$/;
 
 export const namesIn = (folder: string): string[] => {
   try {
@@ -67,7 +65,6 @@ export class PieceFolder {
         month,
         key,
         hasOddCase: letters === "odd",
-        hasBom: letters === "bom",
         checksum: Number(checksum),
       };
     });
@@ -77,15 +74,12 @@ export class PieceFolder {
   }
 
   /** Moves a finished file in. */
-  async add(draft: string, { month, key, hasOddCase, hasBom }: Omit<Piece, "file" | "checksum">): Promise<Piece> {
+  async add(draft: string, { month, key, hasOddCase }: Omit<Piece, "file" | "checksum">): Promise<Piece> {
     const checksum = await checksumOf(draft);
-    const file = path.join(
-      this.path,
-      `${month}.${key}.${hasBom ? "bom" : hasOddCase ? "odd" : "plain"}.${checksum}.parquet`,
-    );
+    const file = path.join(this.path, `${month}.${key}.${hasOddCase ? "odd" : "plain"}.${checksum}.parquet`);
     await mkdir(this.path, { recursive: true, mode: 0o700 });
     await rename(draft, file);
-    return { file, month, key, hasOddCase, hasBom, checksum };
+    return { file, month, key, hasOddCase, checksum };
   }
 
   /** DuckDB would read most damage as other values, so a file is checked before its first use and after any change. */

@@ -94,7 +94,10 @@ export async function countEach(session: Session, all: Counted[]): Promise<Bucke
   const found = all.map((): BucketCounts => []);
   for (const [part, slot, size] of await session.dialect.query.readCounts(session, unionAll(queries)))
     found[part]!.push([slot, size]);
-  return found.map((counts) => sumBuckets([counts]));
+  // One table gives each slot once, and adding up thousands of slots takes a tenth of a filter's time.
+  return found.map((counts, part) =>
+    all[part]!.tables.length > 1 ? sumBuckets([counts]) : counts.sort((a, b) => a[0] - b[0]),
+  );
 }
 
 /** Counts each scan by bucket or, in a dataset with time, by intervals of `seconds` that divide an hour. */

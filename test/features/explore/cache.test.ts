@@ -250,7 +250,7 @@ describe.skipIf(!servers)("the column cache", () => {
     expect(await expectSame(d, { route: "summary", by: ["word", "f"], measure: ["max:at", "sum:big"] })).toBe(true);
     expect(await expectSame(d, { route: "summary", measure: ["sum:f"] })).toBe(false);
     await m.load(d, day("02", "\ufeffa"));
-    await expectSame(d, { route: "summary", by: ["word"], from: "2026-02-01" });
+    expect(await expectSame(d, { route: "summary", by: ["word"], from: "2026-02-01" })).toBe(true);
     await m.load(d, "at,word\n2026-01-01 11:00:00,𐐀ẞᲐ\n2026-01-01 11:00:01,𐐨ßა\n");
     await expectSame(d, { ...words(20), to: "2026-01-31" });
     for (const where of ["word:𐐨ßა", "ẞ", "ß"]) await expectSame(d, { route: "rows", where });

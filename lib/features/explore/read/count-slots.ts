@@ -40,5 +40,8 @@ export async function countSlots(selection: Selection, scans: Scan[], seconds: n
     if (snapshot) copies.set(segment, { ...segment.scan, snapshot });
   }
   await Promise.all([countInCache(copies), countInStore(shards.flat().filter((segment) => !copies.has(segment)))]);
-  return shards.map((segments) => sumBuckets(segments.map((segment) => found.get(segment)!)));
+  return shards.map((segments) => {
+    const counts = segments.map((segment) => found.get(segment)!);
+    return counts.length === 1 ? counts[0]! : sumBuckets(counts);
+  });
 }

@@ -1,3 +1,4 @@
+import type { Layout } from "@/lib/core/dataset/layout";
 import { bucketRange, compareKeys, isEmpty, type KeyRange, within } from "@/lib/core/query/key-range";
 import { HOUR_SECONDS } from "@/lib/core/values/clock";
 import { countRows, type Scan, type ShardCounts } from "@/lib/store";
@@ -19,16 +20,24 @@ export async function readyCountsOf(selection: Selection): Promise<RowCounts | u
   return selection.filter ? peekCached<RowCounts>(selection, ["counts", identityOf(selection)]) : countsOf(selection);
 }
 
+const shardParts = new WeakMap<ShardCounts, Part[]>();
+
+/** One part for each of a shard's buckets. Working out their ranges is slow enough to be done once for all filters. */
+function partsOf(layout: Layout, shard: ShardCounts): Part[] {
+  const { month, buckets } = shard;
+  const parts =
+    shardParts.get(shard) ??
+    buckets.map(([bucket, rows]) => ({ month, bucket, rows, weight: rows, ...bucketRange(layout, bucket) }));
+  shardParts.set(shard, parts);
+  return parts;
+}
+
 async function count(selection: Selection): Promise<RowCounts> {
   const { snapshot, bounds, filter } = selection;
   if (filter) return new RowCounts(await matchingParts(selection));
   if (bounds.from || bounds.to)
     return new RowCounts(await clip(selection, (await countsOf({ ...selection, bounds: {} })).parts));
-  return new RowCounts(
-    snapshot.shards.flatMap(({ month, buckets }) =>
-      buckets.map(([bucket, rows]) => ({ month, bucket, rows, weight: rows, ...bucketRange(snapshot.layout, bucket) })),
-    ),
-  );
+  return new RowCounts(snapshot.shards.flatMap((shard) => partsOf(snapshot.layout, shard)));
 }
 
 /** Keeps what lies within the bounds. Only a part that a bound cuts through is counted again. */
@@ -71,10 +80,14 @@ async function matchingParts(selection: Selection): Promise<Part[]> {
   const scans = scansOf(selection);
   const counts = await countSlots(selection, scans, HOUR_SECONDS);
   return scans.flatMap(({ shard, month, ranges }, index) => {
-    const weights = new Map(shard.buckets);
+    const all = partsOf(layout, shard);
+    let at = 0;
     return counts[index]!.map(([bucket, rows]) => {
-      const { from, to } = within(bucketRange(layout, bucket), ranges[0]!);
-      return { month, bucket, rows, weight: weights.get(bucket) ?? rows, from, to };
+      while (at < all.length && all[at]!.bucket < bucket) at++;
+      // A live table may have gained rows in an hour that was counted as empty.
+      const whole = all[at]?.bucket === bucket ? all[at]! : { weight: rows, ...bucketRange(layout, bucket) };
+      const { from, to } = within(whole, ranges[0]!);
+      return { month, bucket, rows, weight: whole.weight, from, to };
     });
   });
 }

@@ -7,6 +7,7 @@ import { type ColumnCache, isInDuckdb } from "../../cache/column-cache";
 import { Scratch } from "../../cache/scratch";
 import type { Sql } from "../../dialects/dialect";
 import type { DuckdbConnection } from "../../dialects/duckdb/connection";
+import { rowsOf } from "../../dialects/duckdb/read-rows";
 import type { Session } from "../../store";
 import type { RowSource } from "../row-source";
 import { noColumnsYet, statementFailed } from "./errors";
@@ -47,7 +48,7 @@ async function execute(session: Session, text: string, limit: number): Promise<S
       result.fields = stream
         .columnNames()
         .map((name, index) => ({ name, label: name, ...valueTypeOf(stream.columnType(index)) }));
-      for await (const rows of stream.yieldRowsJson()) if (!rows.every((row) => result.add(row))) break;
+      for await (const chunk of stream) if (!rowsOf(stream, chunk).every((row) => result.add(row))) break;
       return result;
     } finally {
       stream.closeSync();
