@@ -3,6 +3,7 @@ import { openAsBlob } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Connection, createConnection, type RowDataPacket } from "mysql2/promise";
 import type { Installation } from "@/test/support/installation";
+import { untilCached } from "./cache";
 import { HALF_YEAR_MS, logColumns, type Sample, services, START_MS, writeLines, writeLogs } from "./data";
 import { compare, heading, median, medianSeconds, percentile, report, seconds } from "./measure";
 import { command, createPlainTable, discard, onEachStore, type Rig, runPeer, type StoreName } from "./rig";
@@ -142,12 +143,13 @@ export async function pages(rig: Rig): Promise<void> {
 
     const web = await serve(installation);
     report(`${store}, server start`, web.startSeconds);
+    await untilCached(web, "d", rows);
     // Other pages and filters, so that the server's code is warm and none of the timed ones has been seen.
     for (let page = 1; page <= 50; page++) await web.get("GET /datasets/:dataset/rows", { dataset: "d", page });
     for (const where of ["service:orders", "status:304"])
       await web.get("GET /datasets/:dataset/rows", { dataset: "d", where });
     await compareWith(web, `${store}, any page with its total`, peer.any, 100);
-    await compareWith(web, `${store}, a new filter's first page and total`, peer.filtered, store === "mysql" ? 2 : 20);
+    await compareWith(web, `${store}, a new filter's first page and total`, peer.filtered, store === "mysql" ? 15 : 20);
     await compareWith(web, `${store}, further pages of a filter`, peer.further, 50);
     const facet = { dataset: "d", column: "service" };
     report(`${store}, a facet`, await seconds(() => web.get("GET /datasets/:dataset/facet", facet)));
