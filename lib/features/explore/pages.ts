@@ -7,11 +7,12 @@ import { MAX_PAGE_SIZE, orders } from "@/lib/core/query/types";
 import { defineUseCase } from "@/lib/runtime/use-case";
 import { countBeforeId } from "@/lib/store";
 import { countsOf, readyCountsOf, scansOf } from "./read/counting";
+import { onRecentSnapshot } from "./read/current";
 import { defaultOrder, type PageRows, readFirst, readSpan } from "./read/read-range";
 import { readLimited } from "./read/reads";
 import { readSortedSpan } from "./read/sorted-page";
 import { cachedSourceOf } from "./read/via-cache";
-import { periodOf, type Selection, selectionSchema, withSelection } from "./selection";
+import { periodOf, selectFrom, type Selection, selectionSchema, withSelection } from "./selection";
 
 const NEIGHBOURS = 5;
 
@@ -35,7 +36,7 @@ export const readPage = defineUseCase({
     total: z.enum(["exact", "ifReady"]).default("exact").describe("With ifReady, page 1 does not wait for its total"),
   }),
   output: pageSchema,
-  run(input, context) {
+  async run(input, context) {
     const { page, size } = input;
     async function read(selection: Selection): Promise<Page> {
       const { layout, publishNo } = selection.snapshot;
@@ -52,7 +53,14 @@ export const readPage = defineUseCase({
       const columns = layout.columns.map(({ name, label, type }) => ({ name, label, type }));
       return { total: counts?.total ?? null, page, size, columns, ...rows, publish: publishNo };
     }
-    return withSelection(input, context, read, { total: 0, page, size, columns: [], rows: [], publish: 0 });
+    // A filter or a sort takes too long to risk doing twice.
+    const recent =
+      input.where || input.sort || input.import !== undefined
+        ? undefined
+        : await onRecentSnapshot(context.services.store, input, context.signal, async (snapshot) =>
+            read(selectFrom(snapshot, input, context)),
+          );
+    return recent ?? withSelection(input, context, read, { total: 0, page, size, columns: [], rows: [], publish: 0 });
   },
 });
 

@@ -83,7 +83,10 @@ export async function sourceOf(
 
 export async function select(input: SelectionInput, context: CallContext): Promise<Selection | undefined> {
   const snapshot = await sourceOf(input, context, (layout) => boundsOf(layout, input));
-  if (!snapshot) return undefined;
+  return snapshot && selectFrom(snapshot, input, context);
+}
+
+export function selectFrom(snapshot: RowSource, input: SelectionInput, context: CallContext): Selection {
   const { store, layout, live } = snapshot;
   const bounds = boundsOf(layout, input);
   const filter = readFilter(input.where ?? "", layout);

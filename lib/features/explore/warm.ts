@@ -1,4 +1,5 @@
 import { getOrCreate } from "@/lib/core/get-or-create";
+import { columnCacheOf } from "@/lib/features/datasets/column-cache";
 import type { Services } from "@/lib/runtime/services";
 import { findLoad, readSnapshot, type Store } from "@/lib/store";
 import { countsOf } from "./read/counting";
@@ -19,8 +20,9 @@ async function warm(store: Store, dataset: string, importId: number, signal: Abo
 const warmers = new WeakMap<Services, { signal: AbortSignal; last: Promise<void> }>();
 
 /**
- * Finds the page bounds of the large buckets that an import touched, before anyone asks for a page in them. It runs in the
- * background, one import after another, and only in a long-running process. What it misses is done on first use.
+ * Finds the page bounds of the large buckets that an import touched, and adds a small import to the column cache, before
+ * anyone asks. It runs in the background, one import after another, and only in a long-running process. What it misses
+ * is done on first use.
  */
 export function warmPieces(services: Services, dataset: string, importId: number): void {
   if (!services.worker.started) return;
@@ -32,6 +34,7 @@ export function warmPieces(services: Services, dataset: string, importId: number
   const { signal } = warmer;
   warmer.last = warmer.last
     .then(() => warm(services.store, dataset, importId, signal))
+    .then(() => columnCacheOf(services).catchUp(dataset, signal))
     .catch((err: unknown) =>
       signal.aborted ? undefined : services.log.warn({ err, dataset }, "could not prepare pages"),
     );

@@ -2,6 +2,7 @@ import { SingleFlight } from "@/lib/core/single-flight";
 import type { StoreFolders } from "../dialects/engine";
 import { isOwnShards, type Snapshot } from "../query/own-shards";
 import type { RowSource, Scan, Segment } from "../query/row-source";
+import { readSnapshot } from "../query/snapshot";
 import type { Store } from "../store";
 import { AttachedCopies, segmentsOf } from "./attached-copies";
 import type { Workplace } from "./copy-rows";
@@ -31,6 +32,8 @@ export interface CachedDataset {
   folder: PieceFolder;
   history: History;
   attached: AttachedCopies;
+  /** When it was last asked a question that the cache might answer. */
+  askedAtMs: number;
 }
 
 export interface Question {
@@ -76,7 +79,7 @@ export class ColumnCache {
     const known = this.datasets.get(name);
     if (known) return known;
     const folder = new PieceFolder(this.options.folders, name);
-    const dataset = { folder, history: new History(), attached: new AttachedCopies(folder) };
+    const dataset = { folder, history: new History(), attached: new AttachedCopies(folder), askedAtMs: 0 };
     this.datasets.set(name, dataset);
     return dataset;
   }
@@ -123,6 +126,18 @@ export class ColumnCache {
     return current;
   }
 
+  /** Copies a small import's rows ahead of the next question, if somebody has lately been asking. */
+  async catchUp(name: string, signal: AbortSignal): Promise<void> {
+    if (Date.now() - this.of(name).askedAtMs > WANTED_MS) return;
+    const snapshot = await readSnapshot(this.options.store, name, { signal });
+    if (!snapshot || !this.serves(snapshot)) return;
+    await this.currentMonths(
+      snapshot,
+      snapshot.shards.map(({ month }) => month),
+      signal,
+    );
+  }
+
   /** The piece of each of some segments of attached tables, where it is confirmed and intact. */
   async confirmedPieces(source: RowSource, segments: Segment[]): Promise<Array<Piece | undefined>> {
     this.wanted.set(source.name, { source, askedAtMs: Date.now() });
@@ -135,6 +150,7 @@ export class ColumnCache {
   /** A source that gives the same answer to a question as `source` does, from the cache. Undefined if there is none now. */
   async sourceFor(source: RowSource, question: Question, signal: AbortSignal): Promise<RowSource | undefined> {
     if (!this.serves(source) || question.scans.length === 0) return undefined;
+    this.of(source.name).askedAtMs = Date.now();
     const months = await this.piecesFor(source, question, signal);
     if (!question.scans.every(({ month }) => months.has(month))) return undefined;
     const duckdb = await this.duckdb();

@@ -9,6 +9,8 @@ export interface Selected {
   from: Sql;
   order: Sql[];
   descending: boolean;
+  /** The LIMIT that `from` ends with, if it has one. */
+  limit?: number;
 }
 
 export interface Lines {

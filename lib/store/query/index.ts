@@ -16,7 +16,7 @@ export {
   withinMemory,
 } from "./scan";
 export { longestTexts, textBytes, textBytesByRow, textBytesIn, xmlBytes } from "./sizes";
-export { type Snapshot, readSnapshot, readState } from "./snapshot";
+export { type Snapshot, isNewest, readSnapshot, readState } from "./snapshot";
 export { runUserSql } from "./user-sql/run";
 export { type SortedWindow, readByKeys, readSortedKeys, readSortedRows, sortedTextBytes } from "./sorted";
 export { type SortedFile, sortIntoFile } from "./sorted-file";

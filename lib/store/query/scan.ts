@@ -52,7 +52,7 @@ export function select(
   }
   const cut = limit && sql`LIMIT ${sql.lit(limit.take)} OFFSET ${sql.lit(limit.skip)}`;
   const from = session.dialect.query.orderedRows({ rows, orderBy: orderBy(order), limit: cut, among });
-  return { values, from, order, descending };
+  return { values, from, order, descending, limit: limit?.take };
 }
 
 /** Values as the database spells them. */

@@ -20,6 +20,13 @@ export async function readState(session: Session, name: string): Promise<Dataset
   return row && stateOfRow(row);
 }
 
+/** Whether nothing about a dataset has changed since a snapshot of it was read. */
+export async function isNewest({ store, state }: Snapshot, signal: AbortSignal): Promise<boolean> {
+  const query = sql<{ version: number }>`SELECT version FROM millrace_datasets WHERE id = ${sql.lit(state.id)}`;
+  const [row] = await store.read(signal, (session) => session.rows(query));
+  return row?.version === state.version;
+}
+
 function visibleRows(layout: Layout, newest: number, hidden: number[]): Sql<boolean> {
   const below = hidden.filter((id) => id <= newest).map((id) => sql.lit(id));
   const isHidden = (column: Sql): Sql =>

@@ -1,8 +1,17 @@
-import { readSnapshot, type Snapshot, type Store } from "@/lib/store";
+import { getOrCreate } from "@/lib/core/get-or-create";
+import { isNewest, readSnapshot, type Snapshot, type Store } from "@/lib/store";
 import type { Selection } from "../selection";
 
 /** The newest snapshots read since the store last changed. Asking DuckDB twice would add a quarter to each page. */
 const cachedSnapshots = new WeakMap<Store, { generation: number; byName: Map<string, Snapshot> }>();
+
+/** A snapshot that was the newest so recently is probably still the newest. */
+const RECENT_MS = 5000;
+const recent = new WeakMap<Store, Map<string, { snapshot: Snapshot; atMs: number }>>();
+
+function remember(store: Store, snapshot: Snapshot): void {
+  getOrCreate(recent, store, () => new Map()).set(snapshot.name, { snapshot, atMs: Date.now() });
+}
 
 function known(store: Store): Map<string, Snapshot> | undefined {
   const generation = store.writeGeneration;
@@ -23,8 +32,31 @@ export async function currentSnapshot(
   const newest = byName?.get(name);
   if (newest && (at === undefined || at === newest.publishNo)) return newest;
   const snapshot = await readSnapshot(store, name, { at, signal });
-  if (snapshot && snapshot.publishNo === snapshot.state.publishNo) byName?.set(name, snapshot);
+  if (snapshot && snapshot.publishNo === snapshot.state.publishNo) {
+    byName?.set(name, snapshot);
+    remember(store, snapshot);
+  }
   return snapshot;
+}
+
+/**
+ * Does `work` on the snapshot that was lately the newest, and asks only afterwards whether it still is, which saves
+ * a query. Undefined if there is none, if it is outdated, or if `work` fails.
+ */
+export async function onRecentSnapshot<T>(
+  store: Store,
+  { dataset, at }: { dataset: string; at?: number },
+  signal: AbortSignal,
+  work: (snapshot: Snapshot) => Promise<T>,
+): Promise<T | undefined> {
+  const { snapshot, atMs = 0 } = recent.get(store)?.get(dataset) ?? {};
+  const isLikely = snapshot && Date.now() - atMs < RECENT_MS && (at ?? snapshot.publishNo) === snapshot.publishNo;
+  // Where the store is known to be unchanged, `currentSnapshot` takes no query either.
+  if (!isLikely || known(store)) return undefined;
+  const answer = await work(snapshot).catch(() => undefined);
+  if (answer === undefined || !(await isNewest(snapshot, signal))) return undefined;
+  remember(store, snapshot);
+  return answer;
 }
 
 /** Whether the rows are still those of the snapshot. Undo, lookups, retention and a change of type alter them. */

@@ -10,6 +10,11 @@ import { narrowSort } from "./narrow-sort";
 import { inPasses, withinMemory } from "./passes";
 
 const FEW_ROWS = 20_000;
+/** So few rows are returned one by one sooner than a query that joins them is planned. */
+const MAX_SINGLE_ROWS = 200;
+
+const asJson = (values: Sql[]): Sql =>
+  sql`to_json([${sql.join(values.map((value) => sql`CAST(${value} AS VARCHAR)`))}])`;
 
 /** DuckDB's driver is slow to return single values, so the query joins all its rows into one. */
 function aggregated({ values, from, order, descending }: Selected, combine: (values: Sql[], order: Sql) => Sql): Sql {
@@ -51,13 +56,14 @@ export const duckdbQueries: QueryDialect = {
     return counts;
   },
   async readValues(session, selected) {
-    const query = aggregated(selected, (values, order) => {
-      const texts = values.map((value) => sql`CAST(${value} AS VARCHAR)`);
-      return sql`string_agg(to_json([${sql.join(texts)}]), ',' ${order})`;
-    });
-    const [row] = await session.rows(query as Sql<{ text: string | null }>);
+    const { values, from, limit = Infinity } = selected;
+    const query =
+      limit <= MAX_SINGLE_ROWS
+        ? sql`SELECT ${asJson(values)} AS text ${from}`
+        : aggregated(selected, (each, order) => sql`string_agg(${asJson(each)}, ',' ${order})`);
+    const texts = await session.rows(query as Sql<{ text: string | null }>);
     // The query above fixes the shape, and checking each value would slow every page.
-    const rows: Value[][] = JSON.parse(`[${row?.text ?? ""}]`);
+    const rows: Value[][] = JSON.parse(`[${texts.map(({ text }) => text).join()}]`);
     return rows;
   },
   mayNeedEscaping(text) {
