@@ -165,13 +165,18 @@ function NameField({ preview: { dataset }, editor, name }: PreviewProps & { name
 
 export function Destination({ preview, editor, zone }: PreviewProps & { zone: string }): ReactNode {
   const t = useTranslations("upload");
-  const { draft, others } = editor;
+  const { draft, companions } = editor;
   const name = draft.dataset ?? preview.dataset.name;
   const isPreviewed = sameName(preview.dataset.name, name);
   const isNew = draft.naming === true || !isUsableName(name) || (isPreviewed && !preview.dataset.exists);
   const bound = preview.dataset.bound && isPreviewed;
   const isTable = preview.dataset.table !== undefined && isPreviewed;
-  const description = [others > 0 && t("sharedWith", { count: others }), bound && t("fixed")].filter(Boolean).join(" ");
+  const description = (companions > 0 || bound) && (
+    <>
+      {companions > 0 && <span className="block">{t("sharedWith", { count: companions })}</span>}
+      {bound && t("fixed")}
+    </>
+  );
   const separate = (
     <Button size="sm" onClick={editor.separate}>
       {t("separate")}
@@ -179,7 +184,7 @@ export function Destination({ preview, editor, zone }: PreviewProps & { zone: st
   );
 
   return (
-    <Card title={t("destination")} description={description} actions={others > 0 && separate}>
+    <Card title={t("destination")} description={description} actions={companions > 0 && separate}>
       <div className="grid grid-cols-[repeat(auto-fill,minmax(11rem,1fr))] gap-4">
         <DatasetField value={isNew ? "" : isPreviewed ? preview.dataset.name : name} onChange={editor.setDataset} />
         {isNew && <NameField preview={preview} editor={editor} name={name} />}

@@ -24,7 +24,9 @@ export interface DraftEditor {
     remember: boolean;
     writesPattern?: boolean;
   };
-  /** How many other items go to the same dataset. */
+  /** How many other items are known to go to the same dataset. */
+  companions: number;
+  /** The same, with those whose headers could not be read yet. */
   others: number;
   /** The sheets that the list takes from this item's workbook. */
   takenSheets: string[];
@@ -118,6 +120,7 @@ export function editorOf({ queue, state: { items } }: Uploads, { item, shared }:
       remember: shared.kept?.item === key,
       writesPattern: item.writesPattern,
     },
+    companions: items.filter((other) => isOther(other) && other.placed).length,
     others: items.filter(isOther).length,
     takenSheets: ofSameFile.flatMap(({ options, check }) => options.sheet ?? check?.preview?.read.sheet ?? []),
     setDataset: (name) => queue.update((state) => withDataset(state, draftKey, name)),

@@ -37,6 +37,7 @@ function StatusBadge({ planned: { item, status }, file }: { planned: PlannedItem
   const t = useTranslations("upload.state");
   if (file.state === "failed" || file.state === "interrupted") return <Badge tone="danger">{t("failed")}</Badge>;
   if (item.pending) return <Badge tone="accent">{t(file.state === "sent" ? "starting" : "pending")}</Badge>;
+  if (status === "ready" && item.failure) return <Badge tone="warn">{t("failedBefore")}</Badge>;
   if (status === "unchecked" && file.state !== "sent") return <Badge>{t(file.state)}</Badge>;
   return <Badge tone={tones[status]}>{t(status)}</Badge>;
 }

@@ -40,10 +40,13 @@ function Choices({ uploads, shown }: ReviewProps): ReactNode {
     );
   }
   const props = { preview, editor };
+  const zone = editor.draft.options.zone ?? preview.dataset.zone ?? uploads.queue.reader.zone;
+  // Until its headers can be read, a file is only parked with the others, and their dataset may not be its own.
+  const hasDestination = item.placed || shown.shared.draft.linked || editor.companions === 0;
   return (
     <fieldset disabled={item.pending !== undefined} className="flex min-w-0 flex-col gap-4">
       <Reopened {...props} item={item} />
-      <Destination {...props} zone={editor.draft.options.zone ?? preview.dataset.zone ?? uploads.queue.reader.zone} />
+      {hasDestination && <Destination {...props} zone={zone} />}
       <LayoutCard {...props} />
       <ErrorNotice error={error} onRetry={editor.checkAgain} />
       {preview.problem && !error && <Question {...props} problem={preview.problem} />}

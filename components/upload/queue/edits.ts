@@ -7,6 +7,7 @@ import {
   type Check,
   datasetOptionsSchema,
   type Draft,
+  fileOf,
   type Item,
   type OwnOptions,
   type QueueState,
@@ -40,6 +41,10 @@ export function pruned(state: QueueState): QueueState {
   };
 }
 
+/** `log` for `app.log.2.gz`. */
+const endingOf = (name: string): string | undefined =>
+  /\.([a-z]+)[\d._-]*$/.exec(name.toLowerCase().replace(/\.gz$/, ""))?.[1];
+
 /** The new file's key is `state.nextKey`, as is its item's. It joins the last item's draft until its headers are known. */
 export function withNewFile(
   state: QueueState,
@@ -47,8 +52,14 @@ export function withNewFile(
   dataset: string | undefined,
 ): QueueState {
   const key = state.nextKey;
-  const takesIt = ({ linked, dataset: name }: Draft): boolean => (dataset ? name === dataset && !!linked : !linked);
-  const draft = state.items.findLast((item) => takesIt(state.drafts[item.draft]!))?.draft ?? key;
+  // Widths or a pattern would cut up any text at all, and so hide that it has other headers.
+  const wouldMisread = (item: Item): boolean =>
+    item.check?.preview?.text !== undefined && endingOf(fileOf(state, item).name) !== endingOf(file.name);
+  function takesIt(item: Item): boolean {
+    const { linked = false, dataset: name } = state.drafts[item.draft]!;
+    return dataset ? linked && name === dataset : !linked && !wouldMisread(item);
+  }
+  const draft = state.items.findLast(takesIt)?.draft ?? key;
   const fresh = dataset ? { ...blankDraft, dataset, chosen: true, linked: true } : blankDraft;
   return {
     ...state,

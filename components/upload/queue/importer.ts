@@ -1,6 +1,8 @@
+import { startImport } from "@/app/(app)/upload/actions";
 import { api } from "@/components/api";
-import { type Failure, toFailure } from "@/lib/core/errors";
+import { type Failure, fromFailure, toFailure } from "@/lib/core/errors";
 import type { ImportView } from "@/lib/features/imports/import-view";
+import type { Input, Output } from "@/server/api/client";
 import { withCheck, withFile, withItem, withStaleChecks, withStartCalledOff } from "./edits";
 import { importRequestOf, keyOf, layoutKey, needsCheck, type PlannedItem, readSettingsOf } from "./plan";
 import { fileOf, type Item, type QueueState } from "./state";
@@ -8,6 +10,19 @@ import type { QueueStore } from "./store";
 
 /** How long to leave a file alone after the server had too little of it for a preview. */
 const POLL_MS = 250;
+
+type ImportRoute = "POST /uploads/:id/import";
+
+/**
+ * A server action that gets no answer cannot say why: the network, an ended session, or an upgrade since the page was
+ * loaded. The API can, and repeating the request there is harmless.
+ */
+async function requestImport(input: Input<ImportRoute>): Promise<Output<ImportRoute>> {
+  const outcome = await startImport(input).catch(() => undefined);
+  if (!outcome) return api("POST /uploads/:id/import", input);
+  if ("error" in outcome) throw fromFailure(outcome.error);
+  return outcome.data;
+}
 
 function withUploadGone(state: QueueState, item: Item, error: Failure): QueueState {
   return withStartCalledOff(withFile(state, item.file, { state: "failed", error, id: undefined }), item);
@@ -114,7 +129,7 @@ export class Importer {
   private async request(item: Item): Promise<void> {
     const { store } = this;
     try {
-      const { imports } = await api("POST /uploads/:id/import", importRequestOf(store.state, item));
+      const { imports } = await requestImport(importRequestOf(store.state, item));
       store.update((state) =>
         withStaleChecks({
           ...state,

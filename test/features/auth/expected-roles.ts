@@ -116,3 +116,5 @@ export const pages = {
   operator: ["/sources/[source]", "/sources", "/upload"],
   admin: ["/attach", "/settings/alerts", "/settings/audit", "/settings", "/settings/tokens", "/sql"],
 };
+
+export const actions = { operator: ["startImport"] };

@@ -4,7 +4,7 @@ import { table } from "@/server/api/routes";
 import { assertPagesBuilt } from "../../support/browser";
 import { createInstallation } from "../../support/installation";
 import { startWebServer } from "../../support/web-server";
-import { pages, routes, uploadRoutes } from "./expected-roles";
+import { actions, pages, routes, uploadRoutes } from "./expected-roles";
 
 const visitors = ["anyone", "viewer", "operator", "admin"];
 const readJson = (file) => JSON.parse(fs.readFileSync(file, "utf8"));
@@ -66,6 +66,18 @@ it("guards every page", async () => {
   });
 });
 
-it("has no server action, which would be a way in beside the routes", () => {
-  expect(readJson(".next/server/server-reference-manifest.json").node).toEqual({});
+it("guards every server action", async () => {
+  const built = Object.entries(readJson(".next/server/server-reference-manifest.json").node);
+  expect(built.map(([, action]) => action.exportedName).sort(), "add new actions to expected-roles.ts").toEqual(
+    namesIn(actions),
+  );
+  await walk(actions, async (name, headers) => {
+    const [id, { workers }] = built.find(([, action]) => action.exportedName === name);
+    const page = Object.keys(workers)[0].replace(/^app|\/\(\w+\)|\/page$/g, "");
+    const reply = await web.request(filled(page || "/"), { json: [{}], headers: { ...headers, "next-action": id } });
+    const text = await reply.text();
+    if (!reply.ok) return reply.status === 401 ? 401 : 500;
+    expect(text, name).toMatch(/"(data|error)":/);
+    return text.includes('"code":"FORBIDDEN"') ? 403 : reply.status;
+  });
 });

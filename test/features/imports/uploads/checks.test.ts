@@ -1,7 +1,8 @@
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { removeIdleUploads } from "@/lib/features/imports/uploads/uploads";
 import { workbookOf, zipOf } from "../../../formats/workbook";
-import { describeStores } from "../../../support/stores";
+import { runSql } from "../../../support/servers";
+import { describeStores, servers } from "../../../support/stores";
 import { mei, uploadsOf } from "./client";
 
 const lines = (count: number, line: (n: number) => string) =>
@@ -48,6 +49,22 @@ describeStores("checking an upload", (m) => {
       undefined,
       undefined,
     ]);
+  });
+
+  it.skipIf(!servers)("finds repeats in an existing table that has no key", async () => {
+    const [dataset, database] = [m.newName(), `shop_${crypto.randomUUID().slice(0, 8)}`];
+    await runSql(servers.mysqlUrl, `CREATE DATABASE ${database}`);
+    onTestFinished(async () => void (await runSql(servers.mysqlUrl, `DROP DATABASE ${database}`)));
+    await runSql(servers.mysqlUrl, `CREATE TABLE ${database}.stock (n int, item varchar(9))`);
+    const table = { url: `${servers.mysqlUrl}/${database}`, name: "stock", writable: true };
+    await m.api("POST /datasets", { definition: { name: dataset, table } });
+    const first = await m.load(dataset, "n,item\n1,tea\n2,pot\n3,cup\n");
+    const found = [];
+    for (const records of ["1,tea\n2,pot\n3,cup\n", "1,tea\n2,pot\n3,mug\n", "4,lid\n"]) {
+      const { sameAs, problem } = await preview(await upload(`n,item\n${records}`), { dataset });
+      found.push(sameAs?.id ?? problem?.code);
+    }
+    expect(found).toEqual([first.id, "REPEATS_EARLIER_IMPORT", undefined]);
   });
 
   it("waits for the end of a large file only if it begins like an imported one", async () => {

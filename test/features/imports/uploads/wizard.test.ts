@@ -184,7 +184,10 @@ describeInBrowser("the upload wizard", (app) => {
   it("proposes a dataset for each kind of file, and imports one alone, once for a double click", async () => {
     const page = await app.open("/upload", { role: "operator" });
     const requests: string[] = [];
-    page.on("request", (request) => request.url().endsWith("/import") && requests.push(request.postDataJSON().dataset));
+    page.on(
+      "request",
+      (request) => request.headers()["next-action"] && requests.push(request.postDataJSON()[0].dataset),
+    );
     await choose(page, { "cats.csv": "cat,lives\nTom,9\n", "dogs.csv": "dog,tricks\nRex,3\n" });
     await page.getByText("cats starts with 2 columns.").waitFor();
     await button(page, "Import 2 files").click({ trial: true });
@@ -239,7 +242,7 @@ describeInBrowser("the upload wizard", (app) => {
       ]);
   });
 
-  it("gets past a link's unusable name, and does not say that a repeat fits", async () => {
+  it("gets past a link's unusable name and an ended session, and does not say that a repeat fits", async () => {
     const text = "town,people\nAlba,1\nBree,2\nCork,3\n";
     const first = await load("my_towns", text);
     const page = await app.open("/upload?dataset=MY%20towns", { role: "operator" });
@@ -252,7 +255,10 @@ describeInBrowser("the upload wizard", (app) => {
     await button(page, "Use MY_towns").click();
     await button(page, `Replace import ${first.id}`).click();
     await page.getByText("The file fits my_towns.").waitFor();
+    await page.context().clearCookies();
     await button(page, "Import").click();
+    await page.getByText("Your session has ended").waitFor();
+    await signIn(page);
     await expect.poll(() => states("my_towns"), { timeout: 20_000 }).toEqual(["done", "undone"]);
   });
 
@@ -279,7 +285,7 @@ describeInBrowser("the upload wizard", (app) => {
   it("keeps a file that is added while the others are being queued", async () => {
     const page = await app.open("/upload", { role: "operator" });
     await choose(page, { "early.csv": "bird,worms\nlark,1\n" });
-    const release = await hold(page, "**/import");
+    const release = await hold(page, "**/upload");
     await button(page, "Import").click();
     await choose(page, { "late.csv": "owl,mice\nbarn,2\n" });
     release();
@@ -311,10 +317,11 @@ describeInBrowser("the upload wizard", (app) => {
     expect((await app.cli("query", "stock"))[0].total).toBe(3);
   });
 
-  it("resumes an upload on another page, after being offline and signed out, and starts its import", async () => {
+  it("resumes an upload on another page, after being offline and signed out, and starts the files that pass", async () => {
     const page = await app.open("/upload", { role: "operator" });
     const { offsets, release } = await chooseBig(app, page, "big");
-    await button(page, "Import").click();
+    await choose(page, { "renamed.csv": "big,remark\n2,y\n" });
+    await button(page, "Import 2 files").click();
     await page.getByText("The import starts when the upload ends").waitFor();
     await page.getByRole("link", { name: "Datasets", exact: true }).click();
     await page.waitForURL("/datasets");
@@ -327,6 +334,7 @@ describeInBrowser("the upload wizard", (app) => {
     await page.getByText("Your session has ended").waitFor();
     await signIn(page);
     await page.getByText("big.csv is being imported into big").first().waitFor();
+    await page.getByRole("link", { name: "A file needs your answer" }).waitFor();
     expect(offsets).toEqual([0, offsets[1], offsets[1]]);
     await expect.poll(() => states("big"), { timeout: 20_000 }).toEqual(["done"]);
     expect((await call("/datasets/big/rows?size=1")).total).toBe(9000);

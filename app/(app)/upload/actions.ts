@@ -1,0 +1,5 @@
+"use server";
+
+import { action } from "@/app/_server/action";
+
+export const startImport = action("POST /uploads/:id/import");
