@@ -9,8 +9,9 @@ export * from "./dialects/mysql/after-import";
 export { type ViewColumn, checkStatements } from "./dialects/mysql/after-import/prepare";
 export { type UnsafeTable, findUnsafeTables } from "./dialects/mysql/after-import/rollback";
 export { type LookupTable, openLookupTable } from "./dialects/mysql/lookup-table";
-export { inspectMysql } from "./dialects/mysql/open-store";
-export { openStore } from "./dialects/open-store";
+export { copyCatalog, importsByMinute } from "./catalog-sql";
+export * from "./dialects/mysql/open-store";
+export * from "./dialects/open-store";
 export { TextTooLong, diskFull, lockLost } from "./errors";
 export { evaluator } from "./expressions/evaluator";
 export {

@@ -66,8 +66,8 @@ async function queueArchive(
     if (!entries) return undefined;
     if (entries.length > 1 && request.options.replaces)
       throw invalidInput({
-        en: "--replaces takes one file, and this zip holds several.",
-        zh: "--replaces 只能用于单个文件，而此 zip 中有多个文件。",
+        en: "Only a single file can replace an earlier import, and this zip holds several.",
+        zh: "只有单个文件才能替换先前的导入，而此 zip 中有多个文件。",
       });
     const { answers, others } = splitAnswers(request.options);
     const unpreviewed = { ...others, ifAsked: { ...others.ifAsked, ...answers } };

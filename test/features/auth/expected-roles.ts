@@ -3,6 +3,7 @@
 export const routes = {
   anyone: ["GET /health", "GET /links/:secret", "GET /openapi.json", "GET /ready"],
   viewer: [
+    "GET /me",
     "GET /after-import",
     "GET /datasets",
     "GET /datasets/:dataset",
@@ -52,6 +53,7 @@ export const routes = {
     "POST /imports/:id/retry",
     "POST /imports/:id/undo",
     "POST /jobs/:id/cancel",
+    "POST /jobs/:id/dismiss",
     "POST /jobs/:id/retry",
     "GET /sources",
     "GET /sources/:source",
@@ -76,6 +78,7 @@ export const routes = {
     "POST /doctor",
     "GET /people",
     "POST /people",
+    "DELETE /people/:email",
     "PATCH /people/:email",
     "POST /people/:email/reset",
     "POST /sources",

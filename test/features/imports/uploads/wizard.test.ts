@@ -335,7 +335,7 @@ describeInBrowser("the upload wizard", (app) => {
     await signIn(page);
     await page.getByText("big.csv is being imported into big").first().waitFor();
     await page.getByRole("link", { name: "A file needs your answer" }).waitFor();
-    expect(offsets).toEqual([0, offsets[1], offsets[1]]);
+    expect(offsets).toEqual([0, offsets[1], offsets[1], 0]);
     await expect.poll(() => states("big"), { timeout: 20_000 }).toEqual(["done"]);
     expect((await call("/datasets/big/rows?size=1")).total).toBe(9000);
   });
