@@ -48,7 +48,7 @@ function ColumnRow({ stored, hasRows, index, isComputing, onToggleComputing, onR
         <Td className="min-w-44">
           <TextField {...cell("name")} disabled={column.ignore || isTables} />
         </Td>
-        <Td className="min-w-40">
+        <Td className="min-w-36">
           <TextField
             {...cell("from")}
             disabled={isLookedUp || Array.isArray(saved?.from)}
@@ -63,7 +63,7 @@ function ColumnRow({ stored, hasRows, index, isComputing, onToggleComputing, onR
             {optionsOf(columnTypes, types)}
           </SelectField>
         </Td>
-        <Td className="min-w-44">
+        <Td className="min-w-36">
           {(type === "date" || type === "timestamp") && (
             <TextField {...cell("format")} controlClassName="font-mono text-xs" placeholder={t("anyFormat")} />
           )}

@@ -4,7 +4,7 @@ import { Search } from "lucide-react";
 import { useTranslations } from "next-intl";
 import Link from "next/link";
 import { parseAsStringLiteral, useQueryState } from "nuqs";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { AfterImportEditor } from "@/components/after-import/editor";
 import { useApi } from "@/components/api";
 import { exploreHref } from "@/components/hrefs";
@@ -43,6 +43,8 @@ export function DatasetScreen({ initial }: { initial: VersionedDefinition }): Re
   const { table } = stored.definition;
   const tabs = tabsOf(stored.definition, isAdmin);
   const tab = tabs.includes(asked) ? asked : "overview";
+  const [visited, setVisited] = useState([tab]);
+  if (!visited.includes(tab)) setVisited([...visited, tab]);
   const shards = useApi("GET /datasets/:dataset/shards", { dataset: name });
   const rows = shards.data?.shards.reduce((sum, shard) => sum + shard.rows, 0) ?? 0;
   const hasRows = !shards.data || rows > 0 || table !== undefined;
@@ -96,10 +98,10 @@ export function DatasetScreen({ initial }: { initial: VersionedDefinition }): Re
         value={tab}
         onChange={(next: typeof tab) => setTab(next)}
       >
-        {/* The editors stay mounted, so that looking at another tab loses no edit. */}
+        {/* An editor stays mounted once it has been opened, so that looking at another tab loses no edit. */}
         {tabs.map((each) => (
           <div key={each} hidden={each !== tab}>
-            {panels[each]}
+            {visited.includes(each) && panels[each]}
           </div>
         ))}
       </Tabs>

@@ -8,7 +8,7 @@ export function Form({
   onSubmit,
   className,
   ...props
-}: Omit<ComponentProps<"form">, "onSubmit"> & { onSubmit(values: Record<string, string>): void }): ReactNode {
+}: Omit<ComponentProps<"form">, "onSubmit"> & { onSubmit(): void }): ReactNode {
   return (
     <form
       // Sent before the page's script has loaded, a GET would put a password into the address.
@@ -16,7 +16,9 @@ export function Form({
       className={cn("flex flex-col gap-4", className)}
       onSubmit={(event) => {
         event.preventDefault();
-        onSubmit(Object.fromEntries(new FormData(event.currentTarget)) as Record<string, string>);
+        // React passes the event on through a dialog to the form that opened it.
+        event.stopPropagation();
+        onSubmit();
       }}
       {...props}
     />

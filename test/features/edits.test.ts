@@ -41,6 +41,16 @@ describeStores("what the settings screens rely on", (m) => {
     expect([await source.inbox(), drop.names("Handled")]).toEqual([{}, ["a.CTL", "a.csv"]]);
   });
 
+  it("stops showing a source's failed file once that is dismissed", async () => {
+    const drop = new Drop();
+    const source = await addSource(m, drop);
+    drop.put("a.csv", "\0\x01\x02\0");
+    await source.poll();
+    const [{ importId }] = (await source.status()).failedFiles;
+    await m.api("POST /jobs/:id/dismiss", { id: importId });
+    expect((await source.status()).failedFiles).toEqual([]);
+  });
+
   it("ends a source's notices of a failed delivery as soon as it is fixed", async ({ skip }) => {
     skip(m.store !== "mysql");
     const drop = new Drop();

@@ -53,7 +53,18 @@ async function latestFailedFiles(catalog: Catalog, { name, lastFileAt }: Source)
     where: { lane: sourceLane(name), startedAt: { lte: lastFileAt } },
     orderBy: { id: "desc" },
   });
-  return poll ? describePoll(poll).failedFiles.filter(({ error }) => !leavesFileInInbox(error)) : [];
+  const failed = poll ? describePoll(poll).failedFiles.filter(({ error }) => !leavesFileInInbox(error)) : [];
+  if (failed.length === 0) return [];
+  // An import that has since been retried, made good by another or dismissed needs nobody's attention.
+  const settled = await catalog.job.findMany({
+    where: {
+      id: { in: failed.flatMap(({ importId }) => importId ?? []) },
+      OR: [{ resolved: true }, { state: "done" }],
+    },
+    select: { id: true },
+  });
+  const ids = new Set(settled.map(({ id }) => id));
+  return failed.filter(({ importId }) => importId === null || !ids.has(importId));
 }
 
 export async function describeSource(catalog: Catalog, source: Source): Promise<SourceView> {

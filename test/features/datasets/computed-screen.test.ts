@@ -27,7 +27,7 @@ describeInBrowser("the form for computed columns", (app) => {
     }
     await expectAccessible(page);
     await page.getByRole("button", { name: "Save", exact: true }).click();
-    await page.getByText("Not saved yet").waitFor({ state: "detached" });
+    await page.getByRole("button", { name: "Discard" }).waitFor({ state: "detached" });
     const [{ columns }] = await app.cli("dataset", "show", "shaped");
     expect(columns[0].expression).toBe('upper("code")');
 

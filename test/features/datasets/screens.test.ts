@@ -33,13 +33,13 @@ describeInBrowser("the datasets and rejects screens", (app) => {
     const feed = "MAC,state\nAA,on\nAA,off\nBB,on\n";
     await page.getByLabel("Sample").fill(feed);
     await page.getByRole("button", { name: "Try it" }).click();
-    await page.getByText("1 would be loaded, and 2 set aside.").waitFor();
+    await page.getByText("1 would be loaded, and 2 rejected.").waitFor();
     expect(await page.getByRole("table", { name: "Result of the trial" }).innerText()).toMatch(
       /007.*disconnected.*not found/s,
     );
     await expectAccessible(page);
     await page.getByRole("button", { name: "Save", exact: true }).click();
-    await page.getByText("Not saved yet").waitFor({ state: "detached" });
+    await page.getByRole("button", { name: "Discard" }).waitFor({ state: "detached" });
 
     const { id } = await load("traffic", feed);
     await load("students", "mac,edu_id\nBB,008\n");
@@ -71,7 +71,7 @@ describeInBrowser("the datasets and rejects screens", (app) => {
     await page.evaluate(() => window.dispatchEvent(new Event("visibilitychange")));
     await page.getByText("2 rows in 3 columns").waitFor();
     await page.getByRole("button", { name: "Save", exact: true }).click();
-    await page.getByText("Not saved yet").waitFor({ state: "detached" });
+    await page.getByRole("button", { name: "Discard" }).waitFor({ state: "detached" });
     const [{ columns }] = await app.cli("dataset", "show", "stock");
     expect(columns.map(({ name }) => name).sort()).toEqual(["item", "mine", "n", "theirs"]);
   });
@@ -96,13 +96,13 @@ describeInBrowser("the datasets and rejects screens", (app) => {
     await beginRule();
     await apply({ name: "visits", lookups, columns: [{ name: "town", was: "city" }] });
     await save();
-    await page.getByText("Another change to visits was saved").waitFor();
+    await page.getByText("Somebody else saved first").waitFor();
     await page.getByRole("button", { name: "Discard" }).click();
     await expect.poll(() => page.getByLabel("Fill the column", { exact: true }).inputValue()).toBe("town");
     await beginRule();
     await apply({ ...(await app.cli("dataset", "show", "visits"))[0], allowRepeats: true });
     await save();
-    await page.getByText("Not saved yet").waitFor({ state: "detached" });
+    await page.getByRole("button", { name: "Discard" }).waitFor({ state: "detached" });
     expect((await app.cli("dataset", "show", "visits"))[0]).toMatchObject({
       allowRepeats: true,
       rules: [{ reason: "nine" }],
@@ -123,7 +123,7 @@ describeInBrowser("the datasets and rejects screens", (app) => {
     await expectAccessible(page);
     await page.keyboard.press("Escape");
     await page.getByLabel("Months to keep").fill("6");
-    await page.getByText("One shard goes now, with 2 rows.").waitFor();
+    await page.getByText("One shard is deleted now, with 2 rows.").waitFor();
   });
 
   it("change columns after saying what is lost, preview retention, and drop the dataset", async () => {
@@ -140,7 +140,7 @@ describeInBrowser("the datasets and rejects screens", (app) => {
 
     await page.getByRole("tab", { name: "Shards" }).click();
     await page.getByLabel("Months to keep").fill("6");
-    await page.getByText("2 shards go now, with 2 rows.").waitFor();
+    await page.getByText("2 shards are deleted now, with 2 rows.").waitFor();
     await page.getByRole("button", { name: "Drop", exact: true }).click();
     await page.getByLabel("Type sales to confirm").fill("sales");
     await page.getByRole("button", { name: "Drop the dataset" }).click();
@@ -162,9 +162,9 @@ describe.skipIf(!servers)("on MySQL", () => {
         const statement = (n: number) => `SELECT id + ${n} FROM orders WHERE _import = :import`;
         for (const [n, page] of tabs.entries()) await page.getByLabel("Statements").fill(statement(n));
         await tabs[0].getByRole("button", { name: "Save", exact: true }).click();
-        await tabs[0].getByText("Not saved yet").waitFor({ state: "detached" });
+        await tabs[0].getByRole("button", { name: "Discard" }).waitFor({ state: "detached" });
         await tabs[1].getByRole("button", { name: "Save", exact: true }).click();
-        await tabs[1].getByText("Another change to orders was saved").waitFor();
+        await tabs[1].getByText("Somebody else saved first").waitFor();
         expect((await app.cli("dataset", "show", "orders"))[0].afterImport).toBe(statement(0));
       });
     },
