@@ -14,20 +14,15 @@ async function rejectsOf({ services, signal }: CallContext, importId: number): R
 }
 
 export async function correctReject(context: CallContext, { id, row, cells: changes }: Correction): Promise<Job> {
-  const {
-    services: { store },
-    signal,
-  } = context;
-  const {
-    dataset,
-    rejectSets: [rejectSet],
-  } = await rejectsOf(context, id);
+  const { services, signal } = context;
+  const { dataset, rejectSets } = await rejectsOf(context, id);
+  const [rejectSet] = rejectSets;
   if (!rejectSet) throw rejectClosed(id, row);
-  const [reject] = await store.read(signal, (session) =>
+  const [reject] = await services.store.read(signal, (session) =>
     readOpenRejects(session, rejectSet, {}, { afterRow: row - 1, limit: 1 }),
   );
   if (reject?.row !== row) throw rejectClosed(id, row);
-  const { format, names } = await layoutOf(store, dataset, rejectSet, signal);
+  const { format, names } = await layoutOf(services.store, dataset, rejectSet, signal);
   const { cells } = splitRecord(format, reject.text);
   for (const [name, cell] of Object.entries(changes)) {
     if (!names.includes(name)) throw cellUnknown(name, names);

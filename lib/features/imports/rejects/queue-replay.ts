@@ -1,7 +1,7 @@
 import type { Plan } from "@/lib/convert/types";
 import type { Format, InputFile } from "@/lib/formats/types";
 import type { Catalog } from "@/lib/runtime/catalog/catalog";
-import { datasetLane, type Job } from "@/lib/runtime/jobs/job";
+import type { Job } from "@/lib/runtime/jobs/job";
 import type { CallContext } from "@/lib/runtime/use-case";
 import { countOf, type ImportRejects, walkOpenRejects } from "@/lib/store";
 import { findImport } from "../import-view";
@@ -37,7 +37,7 @@ export async function queueReplay(
   const { dataset, file, input } = await findImport(services.catalog, parentId);
   const { onDuplicate } = importJob.inputOf({ input });
   const spooled = await spoolBytes(services.folder, [Buffer.from(JSON.stringify({ parentId, ...request }))]);
-  const job = { lane: datasetLane(dataset!), dataset, file, parentId, startedBy: caller.name };
+  const job = { dataset: dataset!, file, parentId, startedBy: caller.name };
   return importJob.enqueue(services, { ...job, ...spooled, input: { onDuplicate } });
 }
 

@@ -36,7 +36,7 @@ export const rejectRoutes = {
     run: async (correction, context) => importView(await correctReject(context, correction)),
   }),
   "POST /imports/:id/rejects/dismiss": defineUseCase({
-    summary: "Close rejects for good, without importing them",
+    summary: "Close rejects permanently, without importing them",
     role: "operator",
     input: z.object({ id: idSchema, rows: z.array(rowSchema).min(1).max(MAX_LIST_SIZE) }),
     output: z.object({ dismissed: z.int().describe("How many of them were still open") }),
