@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import type { Command } from "commander";
 import { isMillraceError } from "@/lib/core/errors";
-import type { Finding } from "@/lib/features/admin/doctor/finding";
+import type { Finding } from "@/lib/core/finding";
 import { backupNotWritten, nothingToBackUp } from "@/lib/features/admin/errors";
 import { loadSettings } from "@/lib/runtime/settings";
 import { withApi } from "../connection";

@@ -3,10 +3,9 @@ import path from "node:path";
 import { Readable } from "node:stream";
 import { create } from "tar";
 import { openCatalog } from "@/lib/runtime/catalog/catalog";
-import { copyCatalog } from "@/lib/runtime/catalog/raw-queries";
 import { linkOrCopy } from "@/lib/runtime/link-or-copy";
 import type { Services } from "@/lib/runtime/services";
-import { copyStore } from "@/lib/store";
+import { copyCatalog, copyStore, isInDataFolder } from "@/lib/store";
 import { CATALOG, IDENTITY, MANIFEST, manifestOf, STORE } from "./backup-format";
 import { notEmbedded } from "./errors";
 
@@ -50,7 +49,7 @@ async function copySnapshot(services: BackupServices, target: string, signal: Ab
 /** A tar file of everything that the embedded set-up holds. */
 export async function packBackup(services: BackupServices, signal: AbortSignal): Promise<Readable> {
   const { folder, settings } = services;
-  if (settings.databaseUrl) throw notEmbedded();
+  if (!isInDataFolder(settings.databaseUrl)) throw notEmbedded();
   const target = await mkdtemp(path.join(folder.temp, "backup-"));
   const cleanUp = (): Promise<void> => rm(target, { recursive: true, force: true });
   try {

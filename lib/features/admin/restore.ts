@@ -4,6 +4,7 @@ import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { extract, type ReadEntry } from "tar";
 import type { Settings } from "@/lib/runtime/settings";
+import { isInDataFolder } from "@/lib/store";
 import { CATALOG, IDENTITY, MANIFEST, manifestOf, STORE } from "./backup-format";
 import { badBackup, folderInUse, notEmbedded } from "./errors";
 
@@ -28,7 +29,7 @@ async function unpack(file: string, folder: string): Promise<void> {
 
 /** Fills an empty data folder from a backup. Nothing may be running on it, so this is not a call to the API. */
 export async function restoreBackup({ dataFolder, databaseUrl }: Settings, file: string): Promise<void> {
-  if (databaseUrl) throw notEmbedded();
+  if (!isInDataFolder(databaseUrl)) throw notEmbedded();
   await mkdir(dataFolder, { recursive: true, mode: 0o700 });
   // The folder may be the root of a volume.
   if ((await readdir(dataFolder)).some((name) => name !== "lost+found")) throw folderInUse(dataFolder);

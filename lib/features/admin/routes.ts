@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
+import { findingSchema } from "@/lib/core/finding";
 import { roles } from "@/lib/core/roles";
 import { tokenDigest } from "@/lib/runtime/owner";
 import type { Services } from "@/lib/runtime/services";
 import { defineUseCase, responseOf } from "@/lib/runtime/use-case";
 import { readMeta } from "@/lib/store";
-import { findingSchema } from "./doctor/finding";
 import { notReady } from "./errors";
 
 const PROBE_TIMEOUT_MS = 3000;

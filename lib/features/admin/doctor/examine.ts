@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { access, constants, stat, statfs } from "node:fs/promises";
 import path from "node:path";
+import { messageOf } from "@/lib/core/errors";
+import { type Finding, gibibytes, judge } from "@/lib/core/finding";
 import type { Settings } from "@/lib/runtime/settings";
-import { diskFull } from "@/lib/store";
-import { attempt, type Finding, gibibytes, judge } from "./finding";
+import { diskFull, examineStore } from "@/lib/store";
 
 const ENOUGH_BYTES = 5 * 2 ** 30;
 const LEAST_BYTES = 2 ** 28;
@@ -25,7 +26,7 @@ async function examineFolder(dataFolder: string): Promise<Finding[]> {
   const isPrivate = nearest !== dataFolder || process.platform === "win32" || (mode & 0o077) === 0;
   const free = await freeBytes(nearest);
   const makePrivate = "Other accounts can look into it. Give it mode 700.";
-  const unwritable = `${nearest} is no folder that this account may write to. Mend that, or set MILLRACE_DATA.`;
+  const unwritable = `${nearest} is no folder that this account may write to. Fix that, or set MILLRACE_DATA.`;
   return [
     writable
       ? judge("data folder", isPrivate, `${dataFolder}.`, "warning", makePrivate)
@@ -42,12 +43,16 @@ async function examineFolder(dataFolder: string): Promise<Finding[]> {
   ];
 }
 
+/** A check that cannot even be made is a finding too. */
+function attempt(check: string, run: () => Promise<Finding[]>): Promise<Finding[]> {
+  return run().catch((error: unknown) => [{ check, verdict: "problem", message: messageOf(error) }]);
+}
+
 /** It needs only the settings, so that it can say why Millrace will not start. */
 export async function examine({ dataFolder, databaseUrl, redisUrl }: Settings): Promise<Finding[]> {
-  const embedded: Finding = { check: "database", verdict: "ok", message: "DuckDB and SQLite, in the data folder." };
   const parts = await Promise.all([
     attempt("data folder", () => examineFolder(dataFolder)),
-    attempt("database", async () => (databaseUrl ? (await import("./mysql")).examineMysql(databaseUrl) : [embedded])),
+    attempt("database", () => examineStore(databaseUrl)),
     attempt("redis", async () => (redisUrl ? (await import("./redis")).examineRedis(redisUrl) : [])),
   ]);
   return parts.flat();

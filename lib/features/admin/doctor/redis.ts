@@ -1,5 +1,5 @@
+import { type Finding, judge } from "@/lib/core/finding";
 import { connectRedis, serverFacts } from "@/lib/runtime/coordination/connect-redis";
-import { type Finding, judge } from "./finding";
 
 export async function examineRedis(url: URL): Promise<Finding[]> {
   const client = await connectRedis(url);

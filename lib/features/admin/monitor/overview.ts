@@ -5,11 +5,11 @@ import { findHolds } from "@/lib/features/imports/after-import/status";
 import { unfolded } from "@/lib/features/imports/followed";
 import { importViewSchema, withoutHistory } from "@/lib/features/imports/import-view";
 import { importJob } from "@/lib/features/imports/jobs";
-import { importsByMinute } from "@/lib/runtime/catalog/raw-queries";
 import { activitySchema, readActivity, setupOf, setupSchema, withWaits } from "@/lib/runtime/jobs/activity";
 import { type Job, unfinishedStates } from "@/lib/runtime/jobs/job";
 import { jobView, jobViewSchema } from "@/lib/runtime/jobs/job-view";
 import { type CallContext, defineUseCase } from "@/lib/runtime/use-case";
+import { importsByMinute } from "@/lib/store";
 import { currentViews } from "./imports";
 import { otherJobsFilter } from "./jobs";
 
