@@ -9,6 +9,7 @@ import {
   type Draft,
   fileOf,
   type Item,
+  leadOf,
   type OwnOptions,
   type QueueState,
   type UploadedFile,
@@ -176,16 +177,18 @@ export function withCheck(initial: QueueState, key: number, check: Check, wasPro
   let state = withItem(initial, key, { failure, check: { ...check, preview: preview ?? item.check?.preview } });
   if (!preview) return state;
   const { headers, dataset, entries } = preview;
-  // An item that is first only because the others have been imported may not belong to their draft.
-  const isFirst = state.items.find(({ draft }) => draft === item.draft)!.key === key;
-  if (headers.length > 0 && isFirst && (item.placed || !state.drafts[item.draft]!.headers))
-    state = withDraft(state, item.draft, { headers });
+  // An item that leads only because the others have been imported may not belong to their draft.
+  const setsHeaders = !state.drafts[item.draft]!.headers || (item.placed && leadOf(state, item.draft).key === key);
+  if (headers.length > 0 && setsHeaders) state = withDraft(state, item.draft, { headers });
   if (wasProposal) {
     const twin = dataset.exists ? draftOfDataset(state, dataset.name, item.draft) : undefined;
     state =
       twin === undefined
-        ? withDraft(state, item.draft, { dataset: dataset.name })
-        : withItems(state, ({ draft }) => draft === item.draft && { draft: twin, placed: true });
+        ? withDraft(state, item.draft, { dataset: dataset.name, proposedFor: key })
+        : withItems(
+            state,
+            (each) => each.draft === item.draft && { draft: twin, placed: each.placed || each.key === key },
+          );
   }
   if (entries && !item.entry) {
     const variants = entries.map((name, index) => ({ entry: { index, name } }));

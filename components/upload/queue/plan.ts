@@ -4,7 +4,7 @@ import type { ReadSettings } from "@/lib/core/dataset/read-settings";
 import { agreedAnswers, splitAnswers } from "@/lib/features/imports/answers";
 import type { Preview } from "@/lib/features/imports/uploads/preview-view";
 import type { Input } from "@/server/api/client";
-import { fileOf, type Item, type QueueState, type Shared } from "./state";
+import { fileOf, type Item, leadOf, type QueueState, type Shared } from "./state";
 
 type PreviewInput = Input<"POST /uploads/:id/preview">;
 
@@ -88,16 +88,17 @@ function statusOf({ check }: Item, { draft }: Shared, isLookalike: boolean): Sta
 export function planItems(state: QueueState, reader: Reader): PlannedItem[] {
   const layouts = { ...state.layouts };
   const sharedByDraft = new Map<number, Shared>();
+  const proposals = new Map<Item, PlannedItem["proposes"]>();
   const beginnings = new Map<string, Item>();
   const planned = new Map<Item, PlannedItem>();
   // Items that are pending will be imported first.
   for (const item of state.items.toSorted((a, b) => Number(!a.pending) - Number(!b.pending))) {
-    const isFirst = !sharedByDraft.has(item.draft);
-    const proposes =
-      isFirst && !state.drafts[item.draft]!.chosen
-        ? { taken: [...sharedByDraft.values()].flatMap(({ draft }) => draft.dataset ?? []) }
-        : undefined;
-    if (isFirst) sharedByDraft.set(item.draft, sharedOf(state, item.draft, reader));
+    if (!sharedByDraft.has(item.draft)) {
+      const taken = [...sharedByDraft.values()].flatMap(({ draft }) => draft.dataset ?? []);
+      if (!state.drafts[item.draft]!.chosen) proposals.set(leadOf(state, item.draft), { taken });
+      sharedByDraft.set(item.draft, sharedOf(state, item.draft, reader));
+    }
+    const proposes = proposals.get(item);
     const shared = item.pending ?? sharedByDraft.get(item.draft)!;
     const { dataset, columns } = shared.draft;
     const folded = layoutKey(dataset ?? "");
@@ -111,7 +112,8 @@ export function planItems(state: QueueState, reader: Reader): PlannedItem[] {
       defaultZone: reader.zone,
       layoutBefore: layouts[folded],
     };
-    const isCurrent = item.check?.key === keyOf(request);
+    const isCurrent =
+      item.check?.key === keyOf(request) && (!proposes || !!item.check.error || shared.draft.proposedFor === item.key);
     const preview = item.check?.error ? undefined : item.check?.preview;
     if (isCurrent && preview && item.placed) layouts[folded] = preview.layoutAfter;
     const beginning = preview?.rows.length && !item.options.force ? beginningOf(item, state, preview) : undefined;

@@ -31,13 +31,14 @@ const ownOptionsSchema = readSettingsSchema.extend({ force: z.boolean().optional
 /** The choices that the files for one dataset share. Whatever is absent is guessed. */
 const draftSchema = z.object({
   dataset: z.string().optional(),
-  /** Until a person has chosen or confirmed it, the dataset is proposed anew with each check of the first file. */
+  /** Until a person has chosen or confirmed it, the dataset is proposed anew with each check of its leading item. */
   chosen: z.boolean().optional(),
+  proposedFor: z.int().optional(),
   /** The link to the wizard named it, so it takes files with any headers. */
   linked: z.boolean().optional(),
   /** The name is being typed, for a new dataset. */
   naming: z.boolean().optional(),
-  /** Those of its first file, by which the others are sorted in. */
+  /** Those of its leading item, by which the others are sorted in. */
   headers: names.optional(),
   options: datasetOptionsSchema,
   columns: z.array(columnChoiceSchema).catch([]),
@@ -118,6 +119,12 @@ export const blankDraft: Draft = { options: {}, columns: [] };
 
 export const fileOf = ({ files }: QueueState, item: Item): UploadedFile => files.find(({ key }) => key === item.file)!;
 export const isArriving = ({ state }: UploadedFile): boolean => state === "waiting" || state === "sending";
+
+/** The first of a draft's items that is known to belong to it, or else the first of all. */
+export function leadOf({ items }: QueueState, draft: number): Item {
+  const own = items.filter((item) => item.draft === draft);
+  return own.find(({ placed }) => placed) ?? own[0]!;
+}
 
 export function loadState(storageKey: string): QueueState {
   try {

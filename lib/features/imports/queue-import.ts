@@ -13,7 +13,7 @@ import { importJob } from "./jobs";
 import { prepareDataset } from "./prepare-dataset";
 import type { ImportOptions } from "./schemas";
 import { hashFileHead } from "./spool/file-head";
-import { removeSpooled, type Spooled, spoolFile, spoolPath } from "./spool/spool";
+import { isSpooledWhole, removeSpooled, type Spooled, spoolFile, spoolPath } from "./spool/spool";
 
 export interface ImportRequest {
   dataset: string;
@@ -38,9 +38,9 @@ async function queueOne(
   // Running an interrupted command again resumes its import, which has the same file and the same JSON text as input.
   const sameImport = { ...fields, kind: importJob.kind, input: JSON.stringify(options), parentId: null };
   const unfinished = { state: { in: unfinishedStates }, cancelling: false };
-  const interrupted = requestKey
-    ? null
-    : await services.catalog.job.findFirst({ where: { ...sameImport, ...unfinished } });
+  const found = requestKey ? null : await services.catalog.job.findFirst({ where: { ...sameImport, ...unfinished } });
+  // A command that was killed while it copied the file left an import that can never end.
+  const interrupted = found && (await isSpooledWhole(services.folder, found)) ? found : null;
   const followed = request.followed && JSON.stringify(request.followed);
   // A later part of a followed file has that file's head, but is not its beginning.
   const fileHead = request.followed?.headLines

@@ -16,6 +16,7 @@ import type { IncomingFile } from "../run/same-records";
 import type { ImportOptions } from "../schemas";
 import { hashFile } from "../spool/copy-file";
 import { hashFileHead } from "../spool/file-head";
+import { writtenSoFar } from "../spool/written-files";
 import type { SizedFile } from "./entries";
 import { readSample } from "./sample";
 import { assertSampleIsNew, assertTableSampleIsNew } from "./sample-repeats";
@@ -81,10 +82,10 @@ async function fillOutlook(outlook: Outlook, candidate: Candidate, context: Call
   const incoming = options.force ? undefined : await incomingFile(candidate, context);
   const sizes = incoming ? await sizesOfLookalikes(services.catalog, incoming) : [];
   if (file.partial && sizes.length > 0) outlook.undecided = true;
-  // Only a file with the size and the beginning of an imported one is read whole.
+  // Only a file with the size and the beginning of an imported one may have to be read whole.
   else if (incoming && sizes.includes(file.size)) {
-    const job = { ...incoming.job, fileHash: await hashFile(file.path, file.size) };
-    const same = await findSameBytes({ ...incoming, job });
+    const fileHash = writtenSoFar(file.path, file.size)?.hash.digest("hex") ?? (await hashFile(file.path, file.size));
+    const same = await findSameBytes({ ...incoming, job: { ...incoming.job, fileHash } });
     if (same) outlook.sameAs = earlierImport(same);
   }
   // A table's required columns may be filled by lookups, which only its trial makes.

@@ -188,7 +188,9 @@ describeInBrowser("the upload wizard", (app) => {
       "request",
       (request) => request.headers()["next-action"] && requests.push(request.postDataJSON()[0].dataset),
     );
-    await choose(page, { "cats.csv": "cat,lives\nTom,9\n", "dogs.csv": "dog,tricks\nRex,3\n" });
+    await choose(page, { "a.csv": "%PDF-1.4", "cats.csv": "cat,lives\nTom,9\n", "dogs.csv": "dog,tricks\nRex,3\n" });
+    await page.getByRole("button", { name: /^dogs.csv.*dogs$/ }).waitFor();
+    await button(page, "Remove a.csv").click();
     await page.getByText("cats starts with 2 columns.").waitFor();
     await button(page, "Import 2 files").click({ trial: true });
     await button(page, "Import this file only").dblclick();
