@@ -65,7 +65,7 @@ export function fileNameOf(metadata: Record<string, string | null> | undefined):
   );
 }
 
-export async function findUpload(folder: DataFolder, id: string, caller: Caller): Promise<Upload> {
+async function findUpload(folder: DataFolder, id: string, caller: Caller): Promise<Upload> {
   assertOwner(id, caller);
   const file = path.join(uploadsFolder(folder), id);
   try {
