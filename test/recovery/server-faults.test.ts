@@ -15,7 +15,8 @@ describe.skipIf(!sharedServers)("an import on MySQL and Redis", () => {
 
   const restart = (server) => server.kill().then(server.start);
   async function dropConnections() {
-    const open = await runSql(database.url, "SELECT id FROM information_schema.processlist WHERE db LIKE 'test%'");
+    const open = await runSql(database.url, "SELECT id FROM information_schema.processlist WHERE db IS NOT NULL");
+    expect(open).not.toEqual([]);
     for (const { id, ID } of open) await runSql(database.url, `KILL ${id ?? ID}`).catch(() => {});
   }
 
