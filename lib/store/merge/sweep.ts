@@ -10,6 +10,9 @@ import type { Session } from "../store";
 
 /** Searching the key table for one entry costs about as much as reading past this many. */
 const ENTRIES_PER_SEARCH = 5;
+const SAMPLED_KEYS = 200;
+/** A search that finds nothing is cheap, so a sweep gains only if about this share of the keys exists. */
+const MIN_EXISTING_SHARE = 1 / 3;
 
 export interface Swept {
   /** How many existing rows the batch replaces. */
@@ -59,13 +62,8 @@ export class Sweep {
     return sql`${this.keys} ${this.session.dialect.throughIndex("PRIMARY")} WHERE ${this.inBatch(sql`_key`)}`;
   }
 
-  /** Whether the file has enough of the entries in the batch's range of keys. */
   async pays(): Promise<boolean> {
-    const { session } = this;
-    if (!session.dialect.hasClusteredIndex) return false;
-    const [own] = await session.rows<{ n: string }>(sql`SELECT COUNT(*) AS n FROM ${this.ownEntries}`);
-    const most = sql.lit(Number(own!.n) * ENTRIES_PER_SEARCH);
-    return (await session.rows(sql`SELECT 1 FROM ${this.allEntries} LIMIT 1 OFFSET ${most}`)).length === 0;
+    return this.session.dialect.hasClusteredIndex && (await this.replacesMany()) && this.isDense();
   }
 
   async run(): Promise<Swept> {
@@ -82,6 +80,24 @@ export class Sweep {
     if (flagged.length === losers.length) return { updated, imports, flagged };
     const elsewhere = sql`AND _bucket NOT IN (${sql.join(flagged.map(([bucket]) => bucket))})`;
     return { updated, imports, flagged, unflagged: flagged.length > 0 ? sql`${replaced} ${elsewhere}` : replaced };
+  }
+
+  private async replacesMany(): Promise<boolean> {
+    const { session } = this;
+    const [sample] = await session.rows<{ share: unknown }>(sql`
+      SELECT COUNT(o._key) / COUNT(*) AS share
+      FROM (SELECT _key FROM ${this.ownEntries} LIMIT ${sql.lit(SAMPLED_KEYS)}) n
+      LEFT JOIN ${this.keys} o ${session.dialect.throughIndex("PRIMARY")}
+        ON o._key = n._key AND o._import <> ${this.importId} AND o._replaced_by = 0`);
+    return Number(sample!.share) >= MIN_EXISTING_SHARE;
+  }
+
+  /** Whether the file has enough of the entries in the batch's range of keys. */
+  private async isDense(): Promise<boolean> {
+    const { session } = this;
+    const [own] = await session.rows<{ n: string }>(sql`SELECT COUNT(*) AS n FROM ${this.ownEntries}`);
+    const most = sql.lit(Number(own!.n) * ENTRIES_PER_SEARCH);
+    return (await session.rows(sql`SELECT 1 FROM ${this.allEntries} LIMIT 1 OFFSET ${most}`)).length === 0;
   }
 
   private flagEntries(): Promise<number> {
