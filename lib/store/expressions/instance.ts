@@ -2,8 +2,10 @@ import {
   type DuckDBBlobVector,
   type DuckDBConnection,
   DuckDBInstance,
+  type DuckDBPreparedStatement,
   type DuckDBResultReader,
 } from "@duckdb/node-api";
+import { LRUCache } from "lru-cache";
 
 /** A database of its own, in memory and with no table, so that an expression has nothing to reach. */
 const SETTINGS = {
@@ -21,43 +23,67 @@ const SETTINGS = {
 };
 const MAX_STATEMENT_MS = 30_000;
 
+interface Prepared {
+  connection: DuckDBConnection;
+  statement: DuckDBPreparedStatement;
+}
+
+function discard({ connection, statement }: Prepared): void {
+  statement.destroySync();
+  connection.closeSync();
+}
+
 export class ExpressionDatabase {
   private opened: Promise<DuckDBInstance> | undefined;
+  /** Prepared statements that no call is using, by their text. Preparing costs as much as running on 10,000 rows. */
+  private readonly idle = new LRUCache<string, Prepared[]>({ max: 100, dispose: (all) => all.forEach(discard) });
 
   constructor(private readonly maxStatementMs: number = MAX_STATEMENT_MS) {}
 
-  query(statement: string, values: string[] = []): Promise<DuckDBResultReader> {
-    return this.connected((connection) => connection.runAndReadAll(statement, values));
+  async query(text: string, values: string[] = []): Promise<DuckDBResultReader> {
+    const connection = await this.connect();
+    try {
+      return await connection.runAndReadAll(text, values);
+    } finally {
+      connection.closeSync();
+    }
   }
 
   /**
    * Runs a statement that takes blobs and gives one. The driver's shorter ways leave copies of both in native memory,
    * which the collector does not count, and so frees only after hundreds of megabytes.
    */
-  queryBytes(statement: string, blobs: Uint8Array[]): Promise<Uint8Array> {
-    return this.connected(async (connection) => {
-      const prepared = await connection.prepare(statement);
-      try {
-        blobs.forEach((blob, place) => prepared.bindBlob(place + 1, blob));
-        const result = await prepared.run();
-        const chunk = result.getChunk(0);
-        const bytes = new Uint8Array((chunk.getColumnVector(0) as DuckDBBlobVector).getItemBytes(0)!);
-        chunk.reset();
-        result.closeSync();
-        return bytes;
-      } finally {
-        prepared.destroySync();
-      }
-    });
+  async queryBytes(text: string, blobs: Uint8Array[]): Promise<Uint8Array> {
+    const prepared = this.idle.get(text)?.pop() ?? (await this.prepare(text));
+    const { statement } = prepared;
+    try {
+      blobs.forEach((blob, place) => statement.bindBlob(place + 1, blob));
+      const result = await statement.run();
+      const chunk = result.getChunk(0);
+      const bytes = new Uint8Array((chunk.getColumnVector(0) as DuckDBBlobVector).getItemBytes(0)!);
+      chunk.reset();
+      result.closeSync();
+      statement.clearBindings();
+      if (!this.idle.get(text)?.push(prepared)) this.idle.set(text, [prepared]);
+      return bytes;
+    } catch (error) {
+      discard(prepared);
+      throw error;
+    }
   }
 
-  private async connected<T>(work: (connection: DuckDBConnection) => Promise<T>): Promise<T> {
-    const connection = await (await (this.opened ??= this.open())).connect();
+  private async prepare(text: string): Promise<Prepared> {
+    const connection = await this.connect();
     try {
-      return await work(connection);
-    } finally {
+      return { connection, statement: await connection.prepare(text) };
+    } catch (error) {
       connection.closeSync();
+      throw error;
     }
+  }
+
+  private async connect(): Promise<DuckDBConnection> {
+    return (await (this.opened ??= this.open())).connect();
   }
 
   private async open(): Promise<DuckDBInstance> {
