@@ -188,6 +188,19 @@ describe("an expression", () => {
     });
   });
 
+  it("leaves little of the database's memory taken, after many with long results", async () => {
+    for (let n = 0; n < 8; n++) {
+      const expression = {
+        text: `a || '${"y".repeat(2000 + n)}'`,
+        inputs: [{ name: "a", type: { type: "text" as const } }],
+      };
+      const columns = [new TextEncoder().encode(Array(3000).fill("x").join("\u0001"))];
+      await evaluator.evaluate([{ expression, rows: 3000, separator: 1, columns }]);
+    }
+    const taken = await database.query("SELECT sum(memory_usage_bytes) FROM duckdb_memory()");
+    expect(Number(taken.value(0, 0))).toBeLessThan(150e6);
+  });
+
   it("is stopped by the database when one call takes too long", async () => {
     expect(Number((await database.query("SELECT current_setting('max_execution_time')")).value(0, 0))).toBe(30_000);
     const expression = {

@@ -16,9 +16,10 @@ type Cells = Map<string, ComputedCells>;
 
 const RULE_FAILED: Reason = "a rule's expression failed";
 const TRUE = "t".charCodeAt(0);
-/** Each call to the database costs about a millisecond, which this many records outweigh. More only take memory. */
+/** This many records outweigh what a call to the database costs in itself. Wide records come fewer at a time. */
 const WINDOW_RECORDS = 16_384;
 const WINDOW_CELLS = 262_144;
+const LEAST_WINDOW_RECORDS = 2048;
 
 /**
  * A thread's first windows are small, so that V8 has seen all of the code run before it optimises any. Otherwise it
@@ -109,7 +110,9 @@ async function encodeComputed(
 ): Promise<Batch | Misfit> {
   const records = openRecords(plan.reading.format, chunk);
   const fields = fieldsRead(plan, [...plan.columns.flatMap((column) => column.fields), ...plan.watched]);
-  const capacity = Math.min(chunk.records + 1, WINDOW_RECORDS, Math.ceil(WINDOW_CELLS / fields.length));
+  const byWidth = Math.max(Math.ceil(WINDOW_CELLS / fields.length), LEAST_WINDOW_RECORDS);
+  // With room for one more, a window that takes all of the records shows that it is the last.
+  const capacity = Math.min(chunk.records + 1, WINDOW_RECORDS, byWidth);
   const computers = [0, 1].map(() => new WindowComputer(plan, new RecordWindow(records, fields, capacity), runner));
   const encoder = new RowEncoder(plan, records, chunk.records, importId);
   function begin(computer: WindowComputer): Promise<Cells | Misfit> {

@@ -22,6 +22,9 @@ const SETTINGS = {
   disabled_optimizers: "common_subexpressions",
 };
 const MAX_STATEMENT_MS = 30_000;
+/** A prepared statement holds on to several times the bytes of its last call, so idle ones are limited by those. */
+const IDLE = { maxSize: 16 << 20, ttl: 5000, ttlAutopurge: true };
+const EMPTY_STATEMENT_BYTES = 128 << 10;
 
 interface Prepared {
   connection: DuckDBConnection;
@@ -35,8 +38,13 @@ function discard({ connection, statement }: Prepared): void {
 
 export class ExpressionDatabase {
   private opened: Promise<DuckDBInstance> | undefined;
-  /** Prepared statements that no call is using, by their text. Preparing costs as much as running on 10,000 rows. */
-  private readonly idle = new LRUCache<string, Prepared[]>({ max: 100, dispose: (all) => all.forEach(discard) });
+  /** Prepared statements that no call is using, with their texts. Preparing costs as much as running on 10,000 rows. */
+  private readonly idle = new LRUCache<Prepared, string>({
+    ...IDLE,
+    dispose(_, prepared, reason) {
+      if (reason !== "delete") discard(prepared);
+    },
+  });
 
   constructor(private readonly maxStatementMs: number = MAX_STATEMENT_MS) {}
 
@@ -54,7 +62,7 @@ export class ExpressionDatabase {
    * which the collector does not count, and so frees only after hundreds of megabytes.
    */
   async queryBytes(text: string, blobs: Uint8Array[]): Promise<Uint8Array> {
-    const prepared = this.idle.get(text)?.pop() ?? (await this.prepare(text));
+    const prepared = this.takeIdle(text) ?? (await this.prepare(text));
     const { statement } = prepared;
     try {
       blobs.forEach((blob, place) => statement.bindBlob(place + 1, blob));
@@ -64,12 +72,20 @@ export class ExpressionDatabase {
       chunk.reset();
       result.closeSync();
       statement.clearBindings();
-      if (!this.idle.get(text)?.push(prepared)) this.idle.set(text, [prepared]);
+      const size = blobs.reduce((sum, { length }) => sum + length, bytes.length + EMPTY_STATEMENT_BYTES);
+      if (size > IDLE.maxSize) discard(prepared);
+      else this.idle.set(prepared, text, { size });
       return bytes;
     } catch (error) {
       discard(prepared);
       throw error;
     }
+  }
+
+  private takeIdle(text: string): Prepared | undefined {
+    const [prepared] = [...this.idle].find(([, other]) => other === text) ?? [];
+    if (prepared) this.idle.delete(prepared);
+    return prepared;
   }
 
   private async prepare(text: string): Promise<Prepared> {
