@@ -99,15 +99,14 @@ function PersonRow({ person }: { person: Person }): ReactNode {
           ) : (
             <>
               <MenuItem onSelect={() => reset.mutate({ email })}>{resetLabel}</MenuItem>
-              {state === "invited" ? (
+              {state === "invited" && (
                 <MenuItem danger onSelect={() => setWithdrawing(true)}>
                   {t("withdraw.submit")}
                 </MenuItem>
-              ) : (
-                <MenuItem danger onSelect={() => setAsked({ disabled: true })}>
-                  {t("disable.submit")}
-                </MenuItem>
               )}
+              <MenuItem danger onSelect={() => setAsked({ disabled: true })}>
+                {t("disable.submit")}
+              </MenuItem>
             </>
           )}
         </Menu>

@@ -116,7 +116,7 @@ describe.skipIf(!servers)("on MariaDB and Redis", () => {
         for (let tabs = 0; tabs < 30 && !(await hasFocus(row.getByRole("button"))); tabs++) await keyboard.press("Tab");
         await keyboard.press("Enter");
         await expect.poll(() => hasFocus(page.getByRole("menuitem").first())).toBe(true);
-        await keyboard.press("End");
+        await keyboard.press("ArrowDown");
         await expect.poll(() => hasFocus(page.getByRole("menuitem", { name: "撤回邀请" }))).toBe(true);
         await keyboard.press("Enter");
         await expect.poll(() => hasFocus(button(page, "取消"))).toBe(true);

@@ -43,7 +43,9 @@ export function TablesForm({ url, listed, stored, writable, onAttached }: Tables
   const [t, queries] = [useTranslations("attach.tables"), useQueryClient()];
   const known = stored?.definition;
   const choices = listed.choices.filter(({ name }) => !(writable && name.includes("*")));
-  const first = known?.table?.name ?? choices[0]?.name ?? "";
+  // Loading into the wrong table cannot be undone, so of several none is chosen for the user.
+  const proposed = writable && choices.length > 1 ? undefined : choices[0];
+  const first = known?.table?.name ?? proposed?.name ?? "";
   const form = useSchemaForm({
     values: {
       pattern: first,
