@@ -216,7 +216,7 @@ describeStores("polling a source", (m) => {
     [{ url: "sftp://me@127.0.0.1:1/in", privateKey: "~/.ssh/id_rsa" }, "whole text"],
     [{ schedule: "every hour" }, "cron"],
     [{ schedule: "0 0 30 2 *" }, "cron"],
-    [{ folders: { done: "./Unhandled/" } }, "readOnly"],
+    [{ folders: { done: "./Unhandled/" } }, "read-only"],
   ])("refuses %j", async (changes, remedy) => {
     await expect(addSource(m, new Drop(), changes)).rejects.toThrow(remedy);
   });
