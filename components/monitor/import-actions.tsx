@@ -11,6 +11,7 @@ import { useHasRole } from "@/components/shell/caller";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
 import { useRemedyLinks } from "@/components/use-remedy-links";
+import type { ImportDetail } from "@/lib/features/admin/monitor/imports";
 import type { ImportView } from "@/lib/features/imports/import-view";
 import { isFinished } from "@/lib/runtime/jobs/job";
 import { ReopenButton } from "./failure-actions";
@@ -46,16 +47,16 @@ function Action({ name, view, children }: ActionProps): ReactNode {
   );
 }
 
-export function ImportActions({ view }: { view: ImportView }): ReactNode {
+export function ImportActions({ view }: { view: ImportDetail }): ReactNode {
   const t = useTranslations("monitor");
-  const { id, state, dataset, replaces } = view;
+  const { id, state, dataset, replaces, attached } = view;
   return (
     <>
       {useHasRole("operator") && (
         <>
           {!isFinished(view) && <Action name="cancel" view={view} />}
           {(state === "failed" || state === "cancelled") && view.fileKept && <Action name="retry" view={view} />}
-          {state === "done" && (
+          {state === "done" && !attached && (
             <Action name="undo" view={view}>
               {replaces && <p>{t("undo.restores", { id: String(replaces) })}</p>}
               <AfterImportUndoWarning dataset={dataset} />
@@ -66,9 +67,9 @@ export function ImportActions({ view }: { view: ImportView }): ReactNode {
       <ReopenButton work={view} variant={view.resolved ? "secondary" : "primary"} />
       {state === "done" && (
         <Button asChild variant="primary">
-          <Link href={exploreHref(dataset, `import=${id}`)}>
+          <Link href={exploreHref(dataset, attached ? "" : `import=${id}`)}>
             <Search />
-            {t("story.explore")}
+            {t(attached ? "story.exploreTable" : "story.explore")}
           </Link>
         </Button>
       )}

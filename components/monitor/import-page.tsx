@@ -66,7 +66,7 @@ export function ImportPage({ first }: { first: ImportDetail }): ReactNode {
       <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_22rem]">
         <div className="flex min-w-0 flex-col gap-4">
           <Throughput detail={detail} />
-          {detail.months.length > 0 && <ImportMonths months={detail.months} />}
+          <ImportMonths months={detail.months} />
         </div>
         <div className="flex min-w-0 flex-col gap-4">
           <ImportTimeline detail={detail} />

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { idSchema } from "@/lib/core/fields";
+import { findDataset } from "@/lib/features/datasets/datasets";
 import { withDelivery } from "@/lib/features/imports/after-import/status";
 import { unfolded } from "@/lib/features/imports/followed";
 import {
@@ -22,6 +23,7 @@ const importDetailSchema = importViewSchema.extend({
   nowMs: z.int().describe("By the server's clock, as its other times are"),
   events: z.array(jobEventSchema).describe("Its earlier stops, and what followed each"),
   replays: z.array(z.int()),
+  attached: z.boolean().describe("Its rows go into attached tables, which have no undo and no `_import`"),
   undone: z.object({ by: z.string(), at: z.iso.datetime() }).optional(),
   setup: setupSchema,
 });
@@ -92,8 +94,9 @@ export const showImportDetail = defineUseCase({
     const { job } = services.catalog;
     const found = await findImport(services.catalog, id);
     const { dataset } = found;
-    const [[view], replays, undo] = await Promise.all([
+    const [[view], target, replays, undo] = await Promise.all([
       currentViews(context, [found]),
+      findDataset(services.catalog, dataset),
       job.findMany({
         where: { dataset, kind: importJob.kind, parentId: id },
         select: { id: true },
@@ -110,6 +113,7 @@ export const showImportDetail = defineUseCase({
       events: historyOf(found).events,
       nowMs: Date.now(),
       replays: replays.map((replay) => replay.id),
+      attached: Boolean(target?.definition.table),
       undone,
       setup: setupOf(services),
     };
