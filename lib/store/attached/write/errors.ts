@@ -4,8 +4,8 @@ import type { UnsafeTable } from "../../dialects/mysql/after-import/rollback";
 /** `object` is as a `GRANT` names it, and `account` as the server does. */
 export const grantMissing = (privilege: string, object: string, account: string): MillraceError =>
   new MillraceError("TABLE_GRANT_MISSING", {
-    en: `The database account does not have ${privilege} on ${object}, which this import needs. Have an administrator run: GRANT ${privilege} ON ${object} TO ${account}`,
-    zh: `数据库账号缺少此次导入所需的 ${object} 上的 ${privilege} 权限。请让管理员执行：GRANT ${privilege} ON ${object} TO ${account}`,
+    en: `The database account does not have ${privilege} on ${object}, which this import needs. Loading files can need SELECT, INSERT, UPDATE, CREATE and CREATE TEMPORARY TABLES, so ask for them together. For this one, have an administrator run: GRANT ${privilege} ON ${object} TO ${account}`,
+    zh: `数据库账号缺少此次导入所需的 ${object} 上的 ${privilege} 权限。导入文件可能用到 SELECT、INSERT、UPDATE、CREATE 和 CREATE TEMPORARY TABLES 权限，建议一并申请。要补上这一项，请让管理员执行：GRANT ${privilege} ON ${object} TO ${account}`,
     details: { privilege, object },
   });
 
