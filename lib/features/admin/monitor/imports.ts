@@ -96,7 +96,7 @@ export const showImportDetail = defineUseCase({
     const { dataset } = found;
     const [[view], target, replays, undo] = await Promise.all([
       currentViews(context, [found]),
-      findDataset(services.catalog, dataset),
+      findDataset(services.catalog, dataset!),
       job.findMany({
         where: { dataset, kind: importJob.kind, parentId: id },
         select: { id: true },
