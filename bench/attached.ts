@@ -9,6 +9,7 @@ import { serve, spreadPages, type Web } from "./web";
 
 const SIZE = 50;
 const INSERT_EVERY_MS = 50;
+const STEADY_SECONDS = 60;
 const MONTH_SECONDS = 28 * 86_400;
 const filters = { "level:ERROR": "level = 'ERROR'", "status:201": "status = 201", "took:>900": "took > 900" };
 
@@ -108,8 +109,21 @@ export async function attachedTables(rig: Rig): Promise<void> {
         ours.push(await seconds(async () => assert.equal(await pageOf(web, "c", 2, where), answer)));
       }
       compare("a new filter", median(ours), median(theirs), { faster: 4 });
+      const facet = { dataset: "c", column: "level" };
+      report("top values", await seconds(() => web.get("GET /datasets/:dataset/facet", facet)));
       const filtered = spreadPages(rows, 50);
       report("any page of that filter", await medianSeconds(filtered, (page) => pageOf(web, "c", page, "level:ERROR")));
+
+      // Each recount sends a table's filters to MySQL until its checksum is confirmed.
+      const steady: number[] = [];
+      for (let second = 0; second < STEADY_SECONDS; second++) {
+        steady.push(await seconds(() => pageOf(web, "c", 2, `took:>${800 + second}`)));
+        await sleep(1000);
+      }
+      compare("a new filter each second, through two rounds of recounts", median(steady), median(theirs), {
+        faster: 4,
+      });
+      report("the slowest tenth of those, from", percentile(steady, 0.9));
     });
 
     heading(`Sixty attached tables of ${Math.ceil(rows / 20)} rows`);

@@ -14,6 +14,9 @@ const ROUND_MS = 20_000;
 const MAX_PAUSE_MS = 20_000;
 /** The share of one connection's time that checks of attached tables may take. A table's first is exempt, as its first count is. */
 const CHECK_BUDGET = 0.25;
+/** Unused budget is kept this long. Recounts come in rounds, and each table is read from MySQL until its check. */
+const BUDGET_WINDOW_MS = 30_000;
+const CHECK_POLL_MS = 200;
 
 async function waitForImports({ catalog }: Used, signal: AbortSignal): Promise<void> {
   for (
@@ -65,14 +68,18 @@ export async function keepCacheCurrent(services: Used): Promise<void> {
     return POLL_MS;
   });
 
+  let paidUpToMs = 0;
   const checking = repeat(async () => {
-    let restMs: number | undefined;
-    for (const source of cache.wantedTables()) {
+    const sources = await cache.wantedTables(signal);
+    let pollMs = sources.length > 0 ? CHECK_POLL_MS : POLL_MS;
+    for (const source of sources) {
       const startedAtMs = Date.now();
       const check = await builder.checkAttached(source, signal);
-      if (check) restMs = (restMs ?? 0) + (check === "first" ? 0 : (Date.now() - startedAtMs) * (1 / CHECK_BUDGET - 1));
+      if (check) pollMs = 0;
+      if (check === "repeated")
+        paidUpToMs = Math.max(paidUpToMs, startedAtMs - BUDGET_WINDOW_MS) + (Date.now() - startedAtMs) / CHECK_BUDGET;
     }
-    return restMs ?? POLL_MS;
+    return Math.max(paidUpToMs - Date.now(), pollMs);
   });
   services.onClose(() => (stop.abort(), Promise.all([building, checking])));
 }

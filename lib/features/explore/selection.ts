@@ -76,9 +76,7 @@ export async function sourceOf(
   if (snapshot) return snapshot;
   const dataset = await getDataset(services.catalog, name);
   if (!dataset.definition.table) return wasAttached ? own() : undefined;
-  const attached = await readAttached(services, dataset, { signal, at, fresh, needed });
-  columnCacheOf(services).noticeRead(attached);
-  return attached;
+  return readAttached(services, dataset, { signal, at, fresh, needed });
 }
 
 export async function select(input: SelectionInput, context: CallContext): Promise<Selection | undefined> {

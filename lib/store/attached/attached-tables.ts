@@ -162,7 +162,8 @@ export class AttachedTables {
       return !hasCode(error, "TABLE_CHANGED") && !hasCode(error, "ROWS_CHANGED");
     }
     const identity = { store, name: options.name, publishNo, epoch, scope, version, holds };
-    const source = attachedSource(identity, shape!, views, recount);
+    const latest = (caller: AbortSignal): Promise<RowSource> => this.sourceAt(set.publishNo, caller);
+    const source = attachedSource(identity, shape!, views, { recount, latest });
     this.sources.set(version, source);
     return source;
   }

@@ -92,7 +92,7 @@ export function attachedSource(
   identity: Identity,
   shape: Shape,
   views: TableView[],
-  recount: LiveRows["recount"],
+  live: Omit<LiveRows, "id">,
 ): RowSource {
   const { store } = identity;
   const { layout } = shape;
@@ -115,7 +115,7 @@ export function attachedSource(
     layout,
     shards,
     total: shards.reduce((sum, shard) => sum + shard.rows, 0),
-    live: { id: ID_FIELD, recount },
+    live: { ...live, id: ID_FIELD },
     tables: (scan) => tablesOf(views, scan),
     order: orderOf(shape),
     value(field) {
@@ -142,7 +142,9 @@ export function attachedSource(
           ...(counts.settled.length > 0
             ? [segment("settled", coversSettled(view) ? [] : [watermark], isSettled(table, counts))]
             : []),
-          ...(reaches(counts.tail) ? [segment("tail", [tailVersion, watermark], inTail(table, counts))] : []),
+          ...(reaches(counts.tail)
+            ? [{ ...segment("tail", [tailVersion, watermark], inTail(table, counts)), tailRows: totalOf(counts.tail) }]
+            : []),
         ];
       });
     },

@@ -14,6 +14,23 @@ export function segmentsOf(source: RowSource, month: string): Segment[] {
 
 const idOf = ({ scan, version }: Segment): string => JSON.stringify([scan.snapshot.scope, scan.month, version]);
 
+function keyOf({ scan: { snapshot, month } }: Segment, rows: unknown, checksum: unknown): string {
+  return digest([copiedColumns(snapshot, month).map(({ field }) => field), month, String(rows), String(checksum)]);
+}
+
+/** The key that a copy of a segment would have now, from the server. */
+async function readKey(segment: Segment, signal: AbortSignal): Promise<string> {
+  const { snapshot: source, month } = segment.scan;
+  const line = csvLine(copiedColumns(source, month));
+  const sums = source
+    .tables(segment.scan)
+    .map((table) => sql`SELECT COUNT(*) AS size, SUM(CRC32(${line})) AS crc ${table}`);
+  const query = sql<{ size: string; crc: string }>`SELECT SUM(size) AS size, COALESCE(SUM(crc), 0) AS crc
+    FROM (${unionAll(sums)}) sums`;
+  const [row] = await source.store.read(signal, (session) => session.rows(query));
+  return keyOf(segment, row!.size, row!.crc);
+}
+
 /**
  * The pieces of attached tables. Each is named after a checksum of its rows, and serves a segment only once the server
  * has given that checksum for the segment's present version. So an answer is never older than the counts beside it.
@@ -51,30 +68,33 @@ export class AttachedCopies {
 
   /** Compares a segment with the pieces. If none matches it is copied, unless it has changed since its last check. */
   async check(place: Workplace, segment: Segment, hasRoom: boolean): Promise<void> {
+    const pieces = this.folder.list().filter(({ month }) => month === segment.scan.month);
+    const before = this.checks.get(segment.name)?.key;
+    let key: string | undefined;
+    try {
+      if (pieces.length > 0 || (hasRoom && before)) key = await readKey(segment, place.signal);
+      const isQuiet = before === undefined || before === key;
+      if (hasRoom && isQuiet && !pieces.some((piece) => piece.key === key)) ({ key } = await this.copy(place, segment));
+    } finally {
+      this.record(segment, key);
+    }
+  }
+
+  /** Copies a segment, which also confirms the piece for the segment's present version. */
+  async copy(place: Workplace, segment: Segment): Promise<Piece> {
     const { snapshot: source, month } = segment.scan;
     const [columns, tables] = [copiedColumns(source, month), source.tables(segment.scan)];
-    const keyOf = (rows: unknown, checksum: unknown): string =>
-      digest([columns.map(({ field }) => field), month, String(rows), String(checksum)]);
-    const pieces = this.folder.list().filter((piece) => piece.month === month);
-    const before = this.checks.get(segment.name)?.key;
-    const check: { id: string; key?: string } = { id: idOf(segment) };
-    try {
-      if (pieces.length > 0 || (hasRoom && before)) {
-        const line = csvLine(columns);
-        const sums = tables.map((table) => sql`SELECT COUNT(*) AS size, SUM(CRC32(${line})) AS crc ${table}`);
-        const query = sql<{ size: string; crc: string }>`SELECT SUM(size) AS size, COALESCE(SUM(crc), 0) AS crc
-          FROM (${unionAll(sums)}) sums`;
-        const [row] = await source.store.read(place.signal, (session) => session.rows(query));
-        check.key = keyOf(row!.size, row!.crc);
-      }
-      const isQuiet = before === undefined || before === check.key;
-      if (!hasRoom || !isQuiet || pieces.some(({ key }) => key === check.key)) return;
-      const copy = await copyRows(place, { server: source.store, columns, tables, sums: true });
-      const key = (check.key = keyOf(copy.rows, copy.checksum));
-      await this.folder.add(copy.file, { ...copy, month, key }).finally(() => rm(copy.file, { force: true }));
-    } finally {
-      this.checks.delete(segment.name);
-      this.checks.set(segment.name, check);
-    }
+    const copy = await copyRows(place, { server: source.store, columns, tables, sums: true });
+    const key = keyOf(segment, copy.rows, copy.checksum);
+    const piece = await this.folder
+      .add(copy.file, { ...copy, month, key })
+      .finally(() => rm(copy.file, { force: true }));
+    this.record(segment, key);
+    return piece;
+  }
+
+  private record(segment: Segment, key: string | undefined): void {
+    this.checks.delete(segment.name);
+    this.checks.set(segment.name, { id: idOf(segment), key });
   }
 }

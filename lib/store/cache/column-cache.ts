@@ -1,3 +1,4 @@
+import { getOrCreate } from "@/lib/core/get-or-create";
 import { SingleFlight } from "@/lib/core/single-flight";
 import type { StoreFolders } from "../dialects/engine";
 import { isOwnShards, type Snapshot } from "../query/own-shards";
@@ -63,16 +64,10 @@ export class ColumnCache {
     return this.options.maxBytes > 0 && !isInDuckdb(source) && source.total >= this.minRows;
   }
 
-  /** The attached tables about which somebody has lately asked what the cache might answer, as they were last read. */
-  wantedTables(): RowSource[] {
+  /** The attached tables about which somebody has lately asked what the cache might answer, as they are counted now. */
+  wantedTables(signal: AbortSignal): Promise<RowSource[]> {
     for (const [name, { askedAtMs }] of this.wanted) if (Date.now() - askedAtMs > WANTED_MS) this.wanted.delete(name);
-    return [...this.wanted.values()].map(({ source }) => source);
-  }
-
-  /** Plain pages start no copying of attached tables, but tell of the recounts after which their pieces need a check. */
-  noticeRead(source: RowSource): void {
-    const wanted = this.wanted.get(source.name);
-    if (wanted) wanted.source = source;
+    return Promise.all([...this.wanted.values()].map(({ source }) => source.live!.latest(signal)));
   }
 
   of(name: string): CachedDataset {
@@ -169,11 +164,24 @@ export class ColumnCache {
   private async piecesFor(source: RowSource, { scans, segment }: Question, signal: AbortSignal) {
     const names = scans.map(({ month }) => month);
     if (isOwnShards(source)) return this.currentMonths(source, names, signal);
+    const segments = segment ? [segment] : names.flatMap((month) => segmentsOf(source, month));
+    const pieces = await this.confirmedPieces(source, segments);
+    const lacking = segments.filter((_, index) => !pieces[index]);
+    // A table's tail changes with every insert, so a question about whole months would otherwise never be served.
+    const lackingRows = lacking.reduce((sum, { tailRows = Infinity }) => sum + tailRows, 0);
     const months = new Map<string, Array<Piece & Part>>();
-    for (const month of names) {
-      const pieces = await this.confirmedPieces(source, segment ? [segment] : segmentsOf(source, month));
-      if (pieces.length > 0 && pieces.every((piece) => piece !== undefined)) months.set(month, pieces);
+    if (lacking.length === segments.length || lackingRows > MAX_AWAITED_ROWS) return months;
+    for (const [index, each] of segments.entries()) {
+      const piece = pieces[index] ?? (await this.copyTail(each, signal));
+      getOrCreate(months, piece.month, () => []).push(piece);
     }
     return months;
+  }
+
+  private copyTail(segment: Segment, signal: AbortSignal): Promise<Piece> {
+    const { name, scope } = segment.scan.snapshot;
+    return this.flights.run(JSON.stringify([scope, segment.name, segment.version]), signal, async (shared) =>
+      this.of(name).attached.copy(await this.workplace(shared), segment),
+    );
   }
 }

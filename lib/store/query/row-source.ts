@@ -28,6 +28,8 @@ export interface Segment {
   /** Tells it from the other segments of the dataset, and outlasts its versions. */
   name: string;
   version: unknown;
+  /** For the newest rows of a table that others insert into, about how many they are. */
+  tailRows?: number;
 }
 
 export interface ValueSearch {
@@ -43,6 +45,8 @@ export interface LiveRows {
   id: Field;
   /** Counts a scan's hours again, after a read has found other rows there than were counted. */
   recount(scan: Scan, signal: AbortSignal): Promise<void>;
+  /** The rows as they have been counted by now. Unlike a read, it starts no counting. */
+  latest(signal: AbortSignal): Promise<RowSource>;
 }
 
 /** A dataset's rows at one moment, wherever they are kept. The planner and the queries know them through this alone. */

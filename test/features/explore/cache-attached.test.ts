@@ -5,6 +5,7 @@ import { cacheBuilderOf, columnCacheOf } from "@/lib/features/datasets/column-ca
 import { readRows, Scratch } from "@/lib/store";
 import { segmentsOf } from "@/lib/store/cache/attached-copies";
 import { createApplication } from "../../support/application";
+import { eventually } from "../../support/programs";
 import { describeStores, servers } from "../../support/stores";
 import { attach } from "./attached/attach";
 
@@ -91,6 +92,19 @@ describe.skipIf(!servers)("the column cache of attached tables", () =>
       }
       await recount();
       expect([await segments(), (await ask("rows", { where: "n:77" })).total]).toEqual([2, 2]);
+    });
+
+    test("serves top values of a table that is being inserted into, by copying its newest rows first", async () => {
+      const { app, ask, cache, check } = await open("at");
+      await check();
+      await app.sql("INSERT INTO t_2026_01 (at, who) VALUES ('2026-02-01 00:00:01', 'late')");
+      await eventually("the insert", async () => (await ask("rows")).total === 71);
+      const hits = cache.hits;
+      const cached = await ask("facet", { column: "who" });
+      expect(cache.hits).toBe(hits + 1);
+      expect(cached.values).toContainEqual({ value: "late", rows: 1 });
+      expect(await ask("facet", { column: "who", fresh: true })).toEqual(cached);
+      expect(cache.hits).toBe(hits + 1);
     });
 
     test("fetches what it lacks into temporary files, which go afterwards", async () => {
