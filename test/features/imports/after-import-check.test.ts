@@ -49,7 +49,7 @@ describe.skipIf(!servers)("checking afterImport", () => {
     ["INSERT INTO safe SELEC :import", "syntax"],
     [copyInto("nowhere"), "nowhere"],
     [`${copyInto("safe")} AND absent = 1`, "absent"],
-    ["DO :import; UPDATE safe SET absent = 1", "Statement 2"],
+    ["DO :import; UPDATE safe SET absent = 1", "statement 2"],
     ["INSERT INTO safe SELECT n FROM d WHERE _import = :import", "count"],
     ["INSERT INTO safe (absent) SELECT n FROM d WHERE _import = :import", "absent"],
     ["CALL absent(:import)", "absent"],
