@@ -2,6 +2,7 @@
 
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { optionsOf } from "@/components/ui/form-fields";
 import { Select } from "@/components/ui/input";
 import { useSummaryLabel } from "./summary-controls";
 import { useUrlState } from "./url-state";
@@ -24,11 +25,7 @@ export function ChartMeasure({ measures, value }: { measures: string[]; value: s
       value={value}
       onChange={({ target }) => setUrl({ chart: target.value })}
     >
-      {measures.map((name) => (
-        <option key={name} value={name}>
-          {label(name, "measure")}
-        </option>
-      ))}
+      {optionsOf(measures, (name) => label(name, "measure"))}
     </Select>
   );
 }

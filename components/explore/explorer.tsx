@@ -12,6 +12,7 @@ import { UploadButton } from "@/components/monitor/upload-button";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { optionsOf } from "@/components/ui/form-fields";
 import { Select } from "@/components/ui/input";
 import { ErrorNotice } from "@/components/ui/notice";
 import { PageTitle } from "@/components/ui/page-header";
@@ -52,9 +53,7 @@ function Header({ dataset, datasets, children }: ExplorerProps & { children?: Re
         value={dataset}
         onChange={(event) => router.push(exploreHref(event.target.value))}
       >
-        {datasets.map((name) => (
-          <option key={name}>{name}</option>
-        ))}
+        {optionsOf(datasets, String)}
       </Select>
       {children}
     </header>

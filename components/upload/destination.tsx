@@ -8,6 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Field, useFieldControl } from "@/components/ui/field";
+import { optionsOf } from "@/components/ui/form-fields";
 import { useFormat } from "@/components/ui/format";
 import { Input, Select } from "@/components/ui/input";
 import { useErrorText } from "@/components/ui/notice";
@@ -107,16 +108,12 @@ function OwnFields({
           onChange={({ target }) => setOptions({ time: target.value || undefined, noTime: !target.value || undefined })}
         >
           <option value="">{t("noTime")}</option>
-          {[...new Set([...names, time])].filter(Boolean).map((column) => (
-            <option key={column}>{column}</option>
-          ))}
+          {optionsOf([...new Set([...names, time])].filter(Boolean), String)}
         </Select>
       </Field>
       <Field label={t("zone")} hint={t("zoneHint")}>
         <Select value={zone} disabled={bound} onChange={({ target }) => setOptions({ zone: target.value })}>
-          {[...new Set([zone, "UTC", ...(bound ? [] : zones)])].map((each) => (
-            <option key={each}>{each}</option>
-          ))}
+          {optionsOf([...new Set([zone, "UTC", ...(bound ? [] : zones)])], String)}
         </Select>
       </Field>
       <Field label={t("key")} hint={t("keyHint")}>

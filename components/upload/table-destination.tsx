@@ -3,6 +3,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Field } from "@/components/ui/field";
+import { optionsOf } from "@/components/ui/form-fields";
 import { Select } from "@/components/ui/input";
 import { Callout } from "@/components/ui/notice";
 import { onDuplicateSchema } from "@/lib/core/dataset/definition";
@@ -27,9 +28,7 @@ export function TableFields({ preview: { table, dataset }, editor: { draft, setO
           onChange={({ target }) => setOptions({ key: keys.find((names) => names.join() === target.value) })}
         >
           <option value="">{t(keys.length > 0 ? "table.choose" : "noKey")}</option>
-          {[...new Set(keys.map(String))].map((names) => (
-            <option key={names}>{names}</option>
-          ))}
+          {optionsOf([...new Set(keys.map(String))], String)}
         </Select>
       </Field>
       {(keys.length > 0 || onDuplicate === "replace") && (
@@ -38,11 +37,7 @@ export function TableFields({ preview: { table, dataset }, editor: { draft, setO
             value={onDuplicate}
             onChange={({ target }) => setOptions({ onDuplicate: onDuplicateSchema.parse(target.value) })}
           >
-            {(["reject", "skip", "replace"] as const).map((choice) => (
-              <option key={choice} value={choice}>
-                {t(`table.duplicate.${choice}`)}
-              </option>
-            ))}
+            {optionsOf(["reject", "skip", "replace"], (choice) => t(`table.duplicate.${choice}`))}
           </Select>
         </Field>
       )}
