@@ -4,6 +4,7 @@ import type { Header } from "@tanstack/react-table";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { columnHeading } from "@/components/column-heading";
 import { cn } from "@/components/ui/cn";
 import { Th } from "@/components/ui/table";
 import type { Field } from "@/lib/core/query/fields";
@@ -46,7 +47,7 @@ export function ColumnHeader({ field, header, width, onResize, onDrop }: ColumnH
         onClick={() => setUrl({ sortBy: next, ...fromTheTop })}
         onDragStart={(event) => event.dataTransfer.setData(DRAGGED_COLUMN, field.name)}
       >
-        <span className="truncate">{field.name}</span>
+        <span className="truncate">{columnHeading(field)}</span>
         {sorted === "ascending" && <ArrowUp className="size-3 shrink-0" />}
         {sorted === "descending" && <ArrowDown className="size-3 shrink-0" />}
       </button>

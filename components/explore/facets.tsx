@@ -13,6 +13,7 @@ import {
 } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
+import { columnHeading } from "@/components/column-heading";
 import { useHasRole } from "@/components/shell/caller";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
@@ -41,7 +42,9 @@ export function Facets({ indexed }: { indexed: string[] | null }): ReactNode {
   const mayIndex = useHasRole("admin") && indexed !== null;
   const [search, setSearch] = useState("");
   const [unfolded, setUnfolded] = useState(false);
-  const listed = columns.filter(({ name }) => name !== time && name.toLowerCase().includes(search.toLowerCase()));
+  const listed = columns.filter(
+    (column) => column.name !== time && columnHeading(column).toLowerCase().includes(search.toLowerCase()),
+  );
   const toggle = (name: string): void => {
     const next = facets.includes(name) ? facets.filter((each) => each !== name) : [...facets, name];
     void setUrl({ facets: next }, { history: "replace" });
@@ -103,7 +106,7 @@ export function Facets({ indexed }: { indexed: string[] | null }): ReactNode {
                 onClick={() => toggle(column.name)}
               >
                 <Icon className="size-3.5 text-muted" />
-                <span className="grow truncate text-left">{column.name}</span>
+                <span className="grow truncate text-left">{columnHeading(column)}</span>
                 <ChevronRight className={cn("size-3.5 text-muted", isOpen && "rotate-90")} />
               </button>
               {isOpen && <FacetValues column={column} />}

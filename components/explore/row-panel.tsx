@@ -5,6 +5,7 @@ import { useTranslations } from "next-intl";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useApi } from "@/components/api";
+import { columnHeading } from "@/components/column-heading";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { CopyButton } from "@/components/ui/copy-button";
@@ -90,9 +91,9 @@ export function RowPanel({ address, listed, sought, order, size, onClose }: RowP
         )}
         <dl>
           {row &&
-            outline.columns.map(({ name }) => (
+            outline.columns.map(({ name, label }) => (
               <div key={name} className="group relative flex gap-3 border-b px-4 py-1.5">
-                <dt className="w-24 shrink-0 wrap-anywhere text-muted">{name}</dt>
+                <dt className="w-24 shrink-0 wrap-anywhere text-muted">{columnHeading({ name, label })}</dt>
                 <dd className="min-w-0 font-mono whitespace-pre-wrap wrap-anywhere">
                   {row[name] === null ? <Empty /> : <Highlighted text={String(row[name])} sought={sought.get(name)} />}
                   <NarrowButtons

@@ -12,6 +12,7 @@ import {
 } from "@tanstack/react-table";
 import { debounce } from "nuqs";
 import { useMemo, useState } from "react";
+import { columnHeading } from "@/components/column-heading";
 import type { Field } from "@/lib/core/query/fields";
 import type { Row } from "@/lib/core/query/types";
 import { useUrlState } from "./url-state";
@@ -25,9 +26,10 @@ const SAMPLE_ROWS = 100;
 const features = tableFeatures({ columnSizingFeature, columnResizingFeature });
 export type Features = typeof features;
 
-function guessWidth({ name, type }: Field, rows: readonly Row[]): number {
-  // The header leaves room for the arrow of a sort.
-  const texts = [`${name} ↓`, ...rows.slice(0, SAMPLE_ROWS).map((row) => cellText(row[name], type).slice(0, 80))];
+function guessWidth({ name, label, type }: Field, rows: readonly Row[]): number {
+  // The header leaves room for the arrow of a sort. A label may be a whole sentence, so only its start counts.
+  const heading = `${columnHeading({ name, label }).slice(0, name.length + 16)} ↓`;
+  const texts = [heading, ...rows.slice(0, SAMPLE_ROWS).map((row) => cellText(row[name], type).slice(0, 80))];
   // A Chinese character is about two Latin ones wide.
   const characters = Math.max(6, ...texts.map((text) => text.replace(/[\u2e80-\uffef]/g, "..").length));
   return Math.min(Math.ceil(characters * CHARACTER_PX) + PADDING_PX, WIDEST_GUESS_PX);

@@ -3,6 +3,7 @@
 import { ArrowRight } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { columnHeading } from "@/components/column-heading";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Input, Select } from "@/components/ui/input";
@@ -17,10 +18,6 @@ type Column = PreviewedTable["columns"][number];
 
 /** No column's name ends in a space, so this cannot be mistaken for one. */
 const LEFT_OUT = "out ";
-
-function titleOf({ name, label }: Column): string {
-  return label && label !== name ? `${name} · ${label}` : name;
-}
 
 function Limits({ column, table }: { column: Column; table: PreviewedTable }): ReactNode {
   const t = useTranslations("upload.table");
@@ -76,7 +73,7 @@ function HeaderRow({
             {isUnmatched && <option value="">{t("choose")}</option>}
             {table.columns.map((each) => (
               <option key={each.name} value={each.name} disabled={each.generated}>
-                {titleOf(each)}
+                {columnHeading(each)}
               </option>
             ))}
             <option value={LEFT_OUT}>{t("leaveOut")}</option>
@@ -122,7 +119,7 @@ function UnfilledRow({ column, table }: { column: Column; table: PreviewedTable 
       <Td>
         <span className="flex items-center gap-3">
           <ArrowRight className="text-muted" />
-          <span className="max-w-60 truncate pl-2.5">{titleOf(column)}</span>
+          <span className="max-w-60 truncate pl-2.5">{columnHeading(column)}</span>
         </span>
       </Td>
       <Td>

@@ -10,9 +10,9 @@ import { WRITER } from "./writable";
 describe.skipIf(!servers)("an import into an attached table", () => {
   describeInBrowser("its page", (app) => {
     it.each([
-      ["payment_en", "practice.sql", "payments.csv"],
-      ["payment_zh", "practice.zh-CN.sql", "收款.csv"],
-    ])("offers no undo, and leads to the table's rows: %s", async (dataset, script, file) => {
+      ["payment_en", "practice.sql", "payments.csv", "payer"],
+      ["payment_zh", "practice.zh-CN.sql", "收款.csv", "payer · 付款方"],
+    ])("offers no undo, and leads to the table's rows: %s", async (dataset, script, file, heading) => {
       const database = await createApplication(servers.mysqlUrl);
       const tables = fs.readFileSync(`examples/guides/${script}`, "utf8").split("USE practice;")[1];
       await database.sql(`${tables} GRANT ${WRITER} ON ${database.name}.* TO ${database.name}@'127.0.0.1'`);
@@ -24,6 +24,7 @@ describe.skipIf(!servers)("an import into an attached table", () => {
       expect(await page.getByText(words.story.months).count()).toBe(0);
       await page.getByRole("link", { name: words.story.exploreTable }).click();
       await page.getByText("49 rows", { exact: true }).waitFor();
+      await page.getByRole("columnheader").getByText(heading, { exact: true }).waitFor();
     });
   });
 });
