@@ -1,4 +1,5 @@
 import { useTranslations } from "next-intl";
+import { z } from "zod";
 import { useApi } from "@/components/api";
 import type { Work } from "@/lib/features/admin/monitor/overview";
 import type { ImportView } from "@/lib/features/imports/import-view";
@@ -12,11 +13,14 @@ export function refreshMs(moving: boolean): number {
   return moving ? 1000 : 4000;
 }
 
-/** From 0 to 1, where the work can tell. Jobs other than imports report `done` of `total`. */
+/** What jobs other than imports report, if they can tell. */
+const stepsSchema = z.object({ done: z.number(), total: z.number().positive() });
+
+/** From 0 to 1, where the work can tell. */
 export function fractionDone(work: Work): number | undefined {
   if (isImport(work)) return (work.progress?.bytesRead ?? 0) / Math.max(work.bytes, 1);
-  const { done, total } = (work.progress ?? {}) as { done?: number; total?: number };
-  return done !== undefined && total ? done / total : undefined;
+  const steps = stepsSchema.safeParse(work.progress).data;
+  return steps && steps.done / steps.total;
 }
 
 /** Jobs that earlier versions ran have no `workedMs`. */
