@@ -20,6 +20,7 @@ const TRUE = "t".charCodeAt(0);
 const WINDOW_RECORDS = 16_384;
 const WINDOW_CELLS = 262_144;
 const LEAST_WINDOW_RECORDS = 2048;
+const USUAL_CELL_BYTES = 20;
 
 /**
  * A thread's first windows are small, so that V8 has seen all of the code run before it optimises any. Otherwise it
@@ -64,7 +65,13 @@ class WindowComputer {
   ) {
     this.stages = (plan.stages ?? []).map((stage) => {
       const inputs = inputPlan(plan, stage);
-      const encoder = new RowEncoder(inputs, window, window.capacity, 0);
+      const encoder = new RowEncoder(
+        inputs,
+        window,
+        window.capacity,
+        0,
+        window.capacity * stage.inputs.length * USUAL_CELL_BYTES,
+      );
       return { outputs: stage.outputs, layout: inputs.layout, encoder };
     });
   }

@@ -31,10 +31,12 @@ export class Batch {
     readonly source: Buffer,
     readonly columns: number,
     capacity: number,
+    /** About how much of the source goes into its rows. */
+    sourceBytes: number = source.length,
   ) {
     this.stride = columns + 2;
     this.filled = new Uint8Array(columns);
-    this.lines = new Output(Math.ceil(source.length * 1.1) + capacity * (24 + 3 * columns) + 1024, source);
+    this.lines = new Output(Math.ceil(sourceBytes * 1.1) + capacity * (24 + 3 * columns) + 1024, source);
     this.offsets = new Int32Array(capacity * this.stride);
     this.rows = new Int32Array(capacity);
     this.seconds = new Float64Array(capacity);

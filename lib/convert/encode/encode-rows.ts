@@ -117,14 +117,15 @@ export class RowEncoder {
   private readonly written = (column: number): string => this.columns[column]!.text(this.records);
   private misfit = false;
 
-  /** `capacity` is no less than the number of records that the batch will be given. */
+  /** `capacity` is no less than the number of records that the batch will be given, and `sourceBytes` about their size. */
   constructor(
     private readonly plan: RowPlan,
     private records: Records,
     capacity: number,
     private readonly importId: number,
+    sourceBytes?: number,
   ) {
-    this.batch = new Batch(records.bytes, plan.columns.length, capacity);
+    this.batch = new Batch(records.bytes, plan.columns.length, capacity, sourceBytes);
     this.columns = plan.columns.map((_, index) => new ColumnEncoder(plan, index));
     this.time = this.columns.find(({ name }) => name === plan.layout.time);
     this.rules = rulesOf(plan);

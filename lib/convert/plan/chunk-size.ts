@@ -4,6 +4,8 @@ import type { PlanRequest } from "../types";
 import type { TimeProfile } from "./time-profile";
 
 const USUAL: ChunkSize = { bytes: 8 * 2 ** 20, records: 100_000 };
+/** Expressions load a database of their own. Smaller chunks make up for much of its memory. */
+const WITH_EXPRESSIONS: ChunkSize = { ...USUAL, bytes: 3 * 2 ** 20 };
 const MAX_BYTES = 32 * 2 ** 20;
 /** Sparse records can be far smaller than the rows that they become. */
 const MAX_CELLS = 3_000_000;
@@ -24,8 +26,8 @@ function fittedTo(rowsPerLoad: number, { recordBytes, times }: Sampled): ChunkSi
   return { records, bytes: Math.min(Math.max(Math.ceil(records * recordBytes * 1.25), USUAL.bytes), MAX_BYTES) };
 }
 
-export function sampledChunkSize({ rowsPerLoad, chunkBytes }: PlanRequest, sampled: Sampled): ChunkSize {
-  const size = rowsPerLoad ? fittedTo(rowsPerLoad, sampled) : USUAL;
+export function sampledChunkSize({ rowsPerLoad, chunkBytes, expressions }: PlanRequest, sampled: Sampled): ChunkSize {
+  const size = rowsPerLoad ? fittedTo(rowsPerLoad, sampled) : expressions?.parsed.size ? WITH_EXPRESSIONS : USUAL;
   return { ...size, bytes: chunkBytes ?? size.bytes };
 }
 
