@@ -24,6 +24,7 @@ describe("which files of an inbox are ready", () => {
       "b.csv": "ready",
       订单: "ready",
       "a.csv": "noMarker",
+      "orphan.CTL": "loneMarker",
     });
   });
 
