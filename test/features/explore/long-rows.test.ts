@@ -1,9 +1,10 @@
 import { parse } from "csv-parse/sync";
-import { beforeAll, expect, it } from "vitest";
+import { beforeAll, expect, it, onTestFinished } from "vitest";
 import { countsOf } from "@/lib/features/explore/read/counting";
 import { slicesOf } from "@/lib/features/explore/read/read-range";
 import { select } from "@/lib/features/explore/selection";
 import { withinMemory } from "@/lib/store/dialects/duckdb/passes";
+import { createInstallation } from "../../support/installation";
 import { describeStores } from "../../support/stores";
 import { exported, ROWS } from "./fixtures";
 
@@ -64,4 +65,14 @@ describeStores("long rows", (m) => {
     const hopeless = withinMemory(snapshot, () => Promise.reject(new Error("Out of Memory Error")));
     await expect(hopeless).rejects.toMatchObject({ code: "QUERY_TOO_LARGE" });
   });
+});
+
+it("finds a word in more long rows than the built-in store's memory holds", async () => {
+  const installation = await createInstallation();
+  onTestFinished(() => installation.remove());
+  const lines = Array.from({ length: 2100 }, (_, n) => `${n},${"x".repeat(40_000)}${n}${n % 500 ? "" : " Needle"}\n`);
+  await installation.run("import", installation.file("a.csv", `n,body\n${lines.join("")}`), "--into", "d");
+  const search = ["summary", "d", "--where", "needle", "--measure", "count", "--json"];
+  const { stdout } = await installation.launch(search, { MILLRACE_DUCKDB_MEMORY: "64MB" }).ended;
+  expect(JSON.parse(stdout)).toMatchObject({ rows: [{ count: "5" }] });
 });
