@@ -9,7 +9,7 @@ import { damagedFile, workbookTooLarge } from "../errors";
 /** What `next` finds. `MORE` means that the bytes given so far are used up. */
 export const MORE = 0;
 export const OPEN = 1;
-export const CLOSE = 2;
+const CLOSE = 2;
 type Found = typeof MORE | typeof OPEN | typeof CLOSE;
 
 /** The only attributes that are kept, `r`, `s` and `t`, as indexes into `starts` and `ends`. */
