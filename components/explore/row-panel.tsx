@@ -93,7 +93,7 @@ export function RowPanel({ address, listed, sought, order, size, onClose }: RowP
           {row &&
             outline.columns.map(({ name, label }) => (
               <div key={name} className="group relative flex gap-3 border-b px-4 py-1.5">
-                <dt className="w-24 shrink-0 wrap-anywhere text-muted">{columnHeading({ name, label })}</dt>
+                <dt className="w-24 shrink-0 wrap-anywhere break-keep text-muted">{columnHeading({ name, label })}</dt>
                 <dd className="min-w-0 font-mono whitespace-pre-wrap wrap-anywhere">
                   {row[name] === null ? <Empty /> : <Highlighted text={String(row[name])} sought={sought.get(name)} />}
                   <NarrowButtons

@@ -2,6 +2,7 @@
 
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
+import { columnHeading } from "@/components/column-heading";
 import { cellText } from "@/components/explore/value";
 import { ListTable } from "@/components/ui/list-table";
 import { Callout } from "@/components/ui/notice";
@@ -24,11 +25,7 @@ export function TablesPreview({ preview }: { preview: Output<"POST /tables/previ
         {t(rows.length === 0 ? "noRows" : time === null ? "someRows" : "newestRows")}
       </p>
       {Date.parse(String(newest)) > nowMs + CLOCK_TOLERANCE_MS && <Callout tone="warn">{t("future")}</Callout>}
-      <ListTable
-        label={t("title")}
-        frameClassName="rounded-md border"
-        headings={columns.map(({ name, label }) => (label && label !== name ? `${name} · ${label}` : name))}
-      >
+      <ListTable label={t("title")} frameClassName="rounded-md border" headings={columns.map(columnHeading)}>
         {rows.map((row, index) => (
           <Tr key={index}>
             {columns.map(({ name, type }) => (
