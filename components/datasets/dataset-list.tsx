@@ -11,13 +11,11 @@ import { UploadButton } from "@/components/monitor/upload-button";
 import { useHasRole } from "@/components/shell/caller";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
 import { Dialog } from "@/components/ui/dialog";
 import { EmptyState } from "@/components/ui/empty-state";
 import { TextField } from "@/components/ui/form-fields";
 import { Count } from "@/components/ui/format";
-import { ListTable } from "@/components/ui/list-table";
-import { Loaded } from "@/components/ui/loaded";
+import { ListCard } from "@/components/ui/list-card";
 import { PageHeader } from "@/components/ui/page-header";
 import { DialogFormEnd, SchemaForm } from "@/components/ui/schema-form";
 import { Td, Tr } from "@/components/ui/table";
@@ -111,23 +109,17 @@ export function DatasetList(): ReactNode {
           )
         }
       />
-      <Card flush>
-        <Loaded query={query}>
-          {({ datasets }) =>
-            datasets.length === 0 ? (
-              <EmptyState icon={<Database />} title={t("empty")} description={t("emptyDescription")}>
-                <UploadButton />
-              </EmptyState>
-            ) : (
-              <ListTable label={t("title")} headings={headings}>
-                {datasets.map((dataset) => (
-                  <DatasetRow key={dataset.name} dataset={dataset} />
-                ))}
-              </ListTable>
-            )
-          }
-        </Loaded>
-      </Card>
+      <ListCard
+        label={t("title")}
+        headings={headings}
+        query={query}
+        empty={
+          <EmptyState icon={<Database />} title={t("empty")} description={t("emptyDescription")}>
+            <UploadButton />
+          </EmptyState>
+        }
+        rows={({ datasets }) => datasets.map((dataset) => <DatasetRow key={dataset.name} dataset={dataset} />)}
+      />
     </>
   );
 }

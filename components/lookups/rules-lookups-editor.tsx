@@ -16,13 +16,13 @@ import { PassCard } from "./pass-card";
 import { RuleFields } from "./rule-fields";
 import { TrialCard } from "./trial-card";
 
-interface ListCardProps {
+interface ItemsCardProps {
   list: "rules" | "lookups";
   /** Gets the path of an item in the form. */
   children(path: string): ReactNode;
 }
 
-function ListCard({ list, children }: ListCardProps): ReactNode {
+function ItemsCard({ list, children }: ItemsCardProps): ReactNode {
   const t = useTranslations(list === "rules" ? "lookups.rules" : "lookups.lookup");
   const { fields, append, remove } = useList(list);
   const add = (
@@ -69,8 +69,8 @@ export function RulesLookupsEditor({ stored, hasRows }: EditorProps): ReactNode 
     <div className="flex flex-col gap-4">
       {hasRows && definition.lookups.length > 0 && <PassCard dataset={definition.name} />}
       <DefinitionForm form={form}>
-        <ListCard list="rules">{(path) => <RuleFields path={path} columnList={columnList} />}</ListCard>
-        <ListCard list="lookups">{(path) => <LookupFields path={path} columnList={columnList} />}</ListCard>
+        <ItemsCard list="rules">{(path) => <RuleFields path={path} columnList={columnList} />}</ItemsCard>
+        <ItemsCard list="lookups">{(path) => <LookupFields path={path} columnList={columnList} />}</ItemsCard>
         {isAdmin && rules.length + lookups.length > 0 && (
           <TrialCard
             dataset={definition.name}

@@ -11,7 +11,7 @@ import { useApi } from "@/components/api";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
-import { PagedCard } from "@/components/ui/paged-card";
+import { ListCard } from "@/components/ui/list-card";
 import { Tabs } from "@/components/ui/tabs";
 import { jobStates } from "@/lib/runtime/jobs/job";
 import { FilterSelect } from "./filter-select";
@@ -97,7 +97,7 @@ export function ImportBoard(): ReactNode {
         onChange={(next) => set({ state: next, page: 1 })}
         tabs={tabs.map((value) => ({ value, label: t(`states.${value}`), count: countOf(value) }))}
       >
-        <PagedCard
+        <ListCard
           label={t("board.title")}
           headings={headings}
           query={board}

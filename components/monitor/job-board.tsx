@@ -11,7 +11,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Duration, Time } from "@/components/ui/format";
 import { NoticeText, RemedyButtons } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
-import { PagedCard } from "@/components/ui/paged-card";
+import { ListCard } from "@/components/ui/list-card";
 import { Td, Tr } from "@/components/ui/table";
 import { useRemedyLinks } from "@/components/use-remedy-links";
 import { isFinished } from "@/lib/runtime/jobs/job";
@@ -109,7 +109,7 @@ export function JobBoard(): ReactNode {
         back={{ href: "/imports", label: t("board.title") }}
         actions={filters}
       />
-      <PagedCard
+      <ListCard
         label={t("jobs.title")}
         headings={[
           t("jobs.work"),

@@ -10,7 +10,7 @@ import { StateBadge } from "@/components/monitor/state-badge";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Time } from "@/components/ui/format";
 import { Input, Select } from "@/components/ui/input";
-import { PagedCard } from "@/components/ui/paged-card";
+import { ListCard } from "@/components/ui/list-card";
 import { Td, Tr } from "@/components/ui/table";
 import { useCallerName } from "./caller-name";
 
@@ -60,7 +60,7 @@ export function AuditLog(): ReactNode {
   );
 
   return (
-    <PagedCard
+    <ListCard
       header={{ title: t("title"), description: t("description"), actions: filters }}
       label={t("title")}
       headings={[t("when"), t("who"), t("action"), t("subject"), t("details")]}

@@ -7,13 +7,11 @@ import { type ReactNode, useState } from "react";
 import { useApi, useApiMutation } from "@/components/api";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
 import { Confirm } from "@/components/ui/confirm";
 import { Dialog } from "@/components/ui/dialog";
 import { Time } from "@/components/ui/format";
 import { Select } from "@/components/ui/input";
-import { ListTable } from "@/components/ui/list-table";
-import { Loaded } from "@/components/ui/loaded";
+import { ListCard } from "@/components/ui/list-card";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { Td, Tr } from "@/components/ui/table";
 import { useToast } from "@/components/ui/toast";
@@ -28,29 +26,15 @@ const tones = { active: "ok", invited: "warn", disabled: "neutral" } as const;
 export function PeopleList(): ReactNode {
   const t = useTranslations("people");
   const common = useTranslations("common");
-  const people = useApi("GET /people", {});
+  const query = useApi("GET /people", {});
   return (
-    <Card flush title={t("list.title")} description={t("list.description")} actions={<InviteDialog />}>
-      <Loaded query={people}>
-        {({ people: everyone }) => (
-          <ListTable
-            label={t("list.title")}
-            headings={[
-              t("name"),
-              t("email"),
-              t("role"),
-              t("list.state"),
-              t("list.signedIn"),
-              { numeric: common("actions") },
-            ]}
-          >
-            {everyone.map((person) => (
-              <PersonRow key={person.email} person={person} />
-            ))}
-          </ListTable>
-        )}
-      </Loaded>
-    </Card>
+    <ListCard
+      header={{ title: t("list.title"), description: t("list.description"), actions: <InviteDialog /> }}
+      label={t("list.title")}
+      headings={[t("name"), t("email"), t("role"), t("list.state"), t("list.signedIn"), { numeric: common("actions") }]}
+      query={query}
+      rows={({ people }) => people.map((person) => <PersonRow key={person.email} person={person} />)}
+    />
   );
 }
 

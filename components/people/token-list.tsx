@@ -6,12 +6,10 @@ import type { ReactNode } from "react";
 import { useApi, useApiMutation } from "@/components/api";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
 import { Confirm } from "@/components/ui/confirm";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Time } from "@/components/ui/format";
-import { ListTable } from "@/components/ui/list-table";
-import { Loaded } from "@/components/ui/loaded";
+import { ListCard } from "@/components/ui/list-card";
 import { Td, Tr } from "@/components/ui/table";
 import type { TokenView } from "@/lib/features/auth/tokens";
 import { useCallerName } from "./caller-name";
@@ -20,33 +18,23 @@ import { TokenDialog } from "./token-dialog";
 export function TokenList(): ReactNode {
   const t = useTranslations("people.tokens");
   const any = useTranslations();
-  const tokens = useApi("GET /tokens", {});
+  const query = useApi("GET /tokens", {});
   return (
-    <Card flush title={t("title")} description={t("description")} actions={<TokenDialog />}>
-      <Loaded query={tokens}>
-        {({ tokens: all }) =>
-          all.length === 0 ? (
-            <EmptyState icon={<KeyRound />} title={t("empty")} description={t("emptyHint")} />
-          ) : (
-            <ListTable
-              label={t("title")}
-              headings={[
-                t("name"),
-                any("people.role"),
-                t("created"),
-                t("used"),
-                t("expires"),
-                { numeric: any("common.actions") },
-              ]}
-            >
-              {all.map((token) => (
-                <TokenRow key={token.id} token={token} />
-              ))}
-            </ListTable>
-          )
-        }
-      </Loaded>
-    </Card>
+    <ListCard
+      header={{ title: t("title"), description: t("description"), actions: <TokenDialog /> }}
+      label={t("title")}
+      headings={[
+        t("name"),
+        any("people.role"),
+        t("created"),
+        t("used"),
+        t("expires"),
+        { numeric: any("common.actions") },
+      ]}
+      query={query}
+      empty={<EmptyState icon={<KeyRound />} title={t("empty")} description={t("emptyHint")} />}
+      rows={({ tokens }) => tokens.map((token) => <TokenRow key={token.id} token={token} />)}
+    />
   );
 }
 

@@ -10,7 +10,7 @@ import { Badge } from "@/components/ui/badge";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Bytes, Time, useFormat } from "@/components/ui/format";
 import { NoticeText } from "@/components/ui/notice";
-import { PagedCard } from "@/components/ui/paged-card";
+import { ListCard } from "@/components/ui/list-card";
 import type { Paging } from "@/components/ui/pagination";
 import { Td, Tr } from "@/components/ui/table";
 import type { InboxFileView, SourceView } from "@/lib/features/sources/views";
@@ -53,7 +53,7 @@ export function InboxTable({ source, paging }: { source: SourceView; paging: Pag
     source.status.health === "failing" ? "inboxUnknown" : source.status.lastPollAt ? "inboxEmpty" : "notPolled",
   );
   return (
-    <PagedCard
+    <ListCard
       label={t("inbox")}
       headings={[
         t("columns.file"),

@@ -10,7 +10,7 @@ import { Badge } from "@/components/ui/badge";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Duration, Time } from "@/components/ui/format";
 import { NoticeText } from "@/components/ui/notice";
-import { PagedCard } from "@/components/ui/paged-card";
+import { ListCard } from "@/components/ui/list-card";
 import type { Paging } from "@/components/ui/pagination";
 import { Td, Tr } from "@/components/ui/table";
 import type { Tone } from "@/components/ui/tone";
@@ -54,7 +54,7 @@ export function PollTable({ source, state, paging }: PollTableProps): ReactNode 
     placeholderData: keepPreviousData,
   });
   return (
-    <PagedCard
+    <ListCard
       label={t("polls")}
       headings={[
         t("columns.started"),

@@ -10,30 +10,31 @@ import { type Heading, ListTable } from "./list-table";
 import { Loaded } from "./loaded";
 import { Pagination, type Paging } from "./pagination";
 
-interface PagedCardProps<Data> {
+interface ListCardProps<Data> {
   label: string;
   headings: Heading[];
   query: UseQueryResult<Data>;
-  paging: Paging;
+  /** For a list that comes a page at a time, with its `total`. */
+  paging?: Paging;
   /** Shown when the whole list has no rows. */
-  empty: ReactNode;
+  empty?: ReactNode;
   header?: { title: string; description: string; actions: ReactNode };
   rows(data: Data): ReactNode[];
 }
 
-/** One page of a list from the API, with its states while it loads, fails or is empty. */
-export function PagedCard<Data extends { total: number }>({
+/** A list from the API, with its states while it loads, fails or is empty. */
+export function ListCard<Data extends object & { total?: number }>({
   query,
   paging,
   empty,
   header,
   rows,
   ...table
-}: PagedCardProps<Data>): ReactNode {
+}: ListCardProps<Data>): ReactNode {
   const t = useTranslations("common.pagination");
   const total = query.data?.total ?? 0;
   return (
-    <Card flush {...header} footer={total > 0 && <Pagination {...paging} total={total} />}>
+    <Card flush {...header} footer={paging && total > 0 && <Pagination {...paging} total={total} />}>
       <Loaded query={query}>
         {(data) => {
           const shown = rows(data);
