@@ -4,7 +4,8 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import type { FieldValues } from "react-hook-form";
 import { z } from "zod";
-import { JobWait } from "@/components/monitor/job-wait";
+import { JobButtons } from "@/components/monitor/job-buttons";
+import { WaitText } from "@/components/monitor/wait-text";
 import { useHasRole } from "@/components/shell/caller";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
@@ -24,7 +25,10 @@ function JobProgress({ job }: { job: JobView }): ReactNode {
     <div className="flex grow items-center gap-3 text-muted">
       {label}
       <Progress active label={label} value={total ? done / total : undefined} className="max-w-64 grow" />
-      <JobWait job={job} />
+      <output className="text-xs">
+        <WaitText work={job} />
+      </output>
+      <JobButtons job={job} />
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { optionsOf } from "@/components/ui/form-fields";
 import { Select } from "@/components/ui/input";
 
 interface FilterSelectProps {
@@ -22,11 +23,7 @@ export function FilterSelect({ label, all, value, options, nameOf = String, onCh
       onChange={(event) => onChange(event.target.value || null)}
     >
       <option value="">{all}</option>
-      {shown.map((option) => (
-        <option key={option} value={option}>
-          {nameOf(option)}
-        </option>
-      ))}
+      {optionsOf(shown, nameOf)}
     </Select>
   );
 }

@@ -8,6 +8,7 @@ import { type ReactNode, useDeferredValue } from "react";
 import { useApi } from "@/components/api";
 import { StateBadge } from "@/components/monitor/state-badge";
 import { EmptyState } from "@/components/ui/empty-state";
+import { optionsOf } from "@/components/ui/form-fields";
 import { Time } from "@/components/ui/format";
 import { Input, Select } from "@/components/ui/input";
 import { ListCard } from "@/components/ui/list-card";
@@ -50,11 +51,7 @@ export function AuditLog(): ReactNode {
         onChange={(event) => setFilter({ action: event.target.value, page: 1 })}
       >
         <option value="">{t("allActions")}</option>
-        {log.data?.actions.map((action) => (
-          <option key={action} value={action}>
-            {actionName(action)}
-          </option>
-        ))}
+        {optionsOf(log.data?.actions ?? [], actionName)}
       </Select>
     </>
   );

@@ -2,16 +2,12 @@
 
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { SelectField, useValue } from "@/components/ui/form-fields";
+import { optionsOf, SelectField, useValue } from "@/components/ui/form-fields";
 import { roles } from "@/lib/core/roles";
 
 export function RoleOptions(): ReactNode {
   const t = useTranslations("common.roles");
-  return roles.map((role) => (
-    <option key={role} value={role}>
-      {t(role)}
-    </option>
-  ));
+  return optionsOf(roles, (role) => t(role));
 }
 
 export function RoleField(): ReactNode {

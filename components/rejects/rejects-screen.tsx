@@ -7,6 +7,7 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Field } from "@/components/ui/field";
+import { optionsOf } from "@/components/ui/form-fields";
 import { Input, Select } from "@/components/ui/input";
 import { PageHeader } from "@/components/ui/page-header";
 import { RejectCard } from "./reject-card";
@@ -48,9 +49,7 @@ export function RejectsScreen({ datasets, opening }: { datasets: string[]; openi
                 value={dataset}
                 onChange={({ target }) => set({ dataset: target.value, reason: null, column: null, page: 1 })}
               >
-                {[...new Set([...datasets, dataset])].map((name) => (
-                  <option key={name}>{name}</option>
-                ))}
+                {optionsOf([...new Set([...datasets, dataset])], String)}
               </Select>
             </Field>
             {day("from", from)}
