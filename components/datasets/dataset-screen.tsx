@@ -2,7 +2,6 @@
 
 import { Search } from "lucide-react";
 import { useTranslations } from "next-intl";
-import Link from "next/link";
 import { parseAsStringLiteral, useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
 import { AfterImportEditor } from "@/components/after-import/editor";
@@ -10,7 +9,7 @@ import { useApi } from "@/components/api";
 import { exploreHref } from "@/components/hrefs";
 import { RulesLookupsEditor } from "@/components/lookups/rules-lookups-editor";
 import { useHasRole } from "@/components/shell/caller";
-import { Button } from "@/components/ui/button";
+import { ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
 import { useToast } from "@/components/ui/toast";
@@ -64,21 +63,19 @@ export function DatasetScreen({ initial }: { initial: VersionedDefinition }): Re
     <>
       {table?.writable !== false && (
         <>
-          <Button asChild variant="ghost">
-            <Link href={`/imports?${only}`}>{t("imports")}</Link>
-          </Button>
-          <Button asChild variant="ghost">
-            <Link href={`/rejects?${only}`}>{t("rejects")}</Link>
-          </Button>
+          <ButtonLink variant="ghost" href={`/imports?${only}`}>
+            {t("imports")}
+          </ButtonLink>
+          <ButtonLink variant="ghost" href={`/rejects?${only}`}>
+            {t("rejects")}
+          </ButtonLink>
         </>
       )}
       {isAdmin && <DropButton name={name} isAttached={table !== undefined} />}
-      <Button asChild variant="primary">
-        <Link href={exploreHref(name)}>
-          <Search />
-          {t("explore")}
-        </Link>
-      </Button>
+      <ButtonLink variant="primary" href={exploreHref(name)}>
+        <Search />
+        {t("explore")}
+      </ButtonLink>
     </>
   );
   return (

@@ -3,13 +3,12 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { Inbox } from "lucide-react";
 import { useTranslations } from "next-intl";
-import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
 import { refetchFailed, useApi } from "@/components/api";
 import { exploreHref } from "@/components/hrefs";
 import { UploadButton } from "@/components/monitor/upload-button";
-import { Button } from "@/components/ui/button";
+import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { optionsOf } from "@/components/ui/form-fields";
@@ -125,9 +124,7 @@ export function Explorer({ dataset, datasets, initial }: ExplorerProps): ReactNo
           <Card className="grow">
             <EmptyState icon={<Inbox />} title={t("noRows.title")} description={t("noRows.description")}>
               <UploadButton dataset={dataset} />
-              <Button asChild>
-                <Link href={`/imports?${new URLSearchParams({ dataset })}`}>{t("noRows.imports")}</Link>
-              </Button>
+              <ButtonLink href={`/imports?${new URLSearchParams({ dataset })}`}>{t("noRows.imports")}</ButtonLink>
             </EmptyState>
           </Card>
         )}

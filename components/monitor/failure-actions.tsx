@@ -2,11 +2,10 @@
 
 import { BellOff, Wrench } from "lucide-react";
 import { useTranslations } from "next-intl";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useApiMutation } from "@/components/api";
 import { useHasRole } from "@/components/shell/caller";
-import { Button, type ButtonProps } from "@/components/ui/button";
+import { Button, ButtonLink, type ButtonProps } from "@/components/ui/button";
 import { useToast } from "@/components/ui/toast";
 import type { Work } from "@/lib/features/admin/monitor/overview";
 import { canReopen } from "./work";
@@ -18,12 +17,10 @@ export function ReopenButton({ work, ...look }: FailureButtonProps): ReactNode {
   const t = useTranslations("monitor.failure");
   if (!useHasRole("operator") || !canReopen(work)) return null;
   return (
-    <Button asChild {...look}>
-      <Link href={`/upload?import=${work.id}`} prefetch={false}>
-        <Wrench />
-        {t("reopen")}
-      </Link>
-    </Button>
+    <ButtonLink {...look} href={`/upload?import=${work.id}`} prefetch={false}>
+      <Wrench />
+      {t("reopen")}
+    </ButtonLink>
   );
 }
 

@@ -2,13 +2,12 @@
 
 import { Ban, RotateCw, Search, Undo2 } from "lucide-react";
 import { useTranslations } from "next-intl";
-import Link from "next/link";
 import type { PropsWithChildren, ReactNode } from "react";
 import { AfterImportUndoWarning } from "@/components/after-import/notices";
 import { useApiMutation } from "@/components/api";
 import { exploreHref } from "@/components/hrefs";
 import { useHasRole } from "@/components/shell/caller";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
 import { useRemedyLinks } from "@/components/use-remedy-links";
 import type { ImportDetail } from "@/lib/features/admin/monitor/imports";
@@ -66,12 +65,10 @@ export function ImportActions({ view }: { view: ImportDetail }): ReactNode {
       )}
       <ReopenButton work={view} variant={view.resolved ? "secondary" : "primary"} />
       {state === "done" && (
-        <Button asChild variant="primary">
-          <Link href={exploreHref(dataset, attached ? "" : `import=${id}`)}>
-            <Search />
-            {t(attached ? "story.exploreTable" : "story.explore")}
-          </Link>
-        </Button>
+        <ButtonLink variant="primary" href={exploreHref(dataset, attached ? "" : `import=${id}`)}>
+          <Search />
+          {t(attached ? "story.exploreTable" : "story.explore")}
+        </ButtonLink>
       )}
     </>
   );

@@ -3,12 +3,11 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { Inbox, ListChecks } from "lucide-react";
 import { useTranslations } from "next-intl";
-import Link from "next/link";
 import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { AfterImportFailures } from "@/components/after-import/notices";
 import { useApi } from "@/components/api";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { ListCard } from "@/components/ui/list-card";
@@ -68,12 +67,10 @@ export function ImportBoard(): ReactNode {
           onChange={(next) => set({ source: next, page: 1 })}
         />
       )}
-      <Button asChild>
-        <Link href="/imports/jobs">
-          <ListChecks />
-          {t("jobs.title")}
-        </Link>
-      </Button>
+      <ButtonLink href="/imports/jobs">
+        <ListChecks />
+        {t("jobs.title")}
+      </ButtonLink>
       <UploadButton dataset={dataset ?? undefined} />
     </>
   );

@@ -1,8 +1,7 @@
 import { CircleAlert, Compass, Lock } from "lucide-react";
 import { useTranslations } from "next-intl";
-import Link from "next/link";
 import type { ReactNode } from "react";
-import { Button } from "@/components/ui/button";
+import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageTitle } from "@/components/ui/page-header";
@@ -25,9 +24,7 @@ export function ErrorPage({ reason, description, children }: ErrorPageProps): Re
       <h1 className="sr-only">{title}</h1>
       <EmptyState icon={icons[reason]} title={title} description={description ?? t(`${reason}.description`)}>
         {children}
-        <Button asChild>
-          <Link href="/">{t("home")}</Link>
-        </Button>
+        <ButtonLink href="/">{t("home")}</ButtonLink>
       </EmptyState>
     </Card>
   );

@@ -1,7 +1,7 @@
 "use client";
 
 import { LoaderCircle } from "lucide-react";
-import { Slot } from "radix-ui";
+import Link from "next/link";
 import { type ComponentProps, type MouseEvent, type ReactNode, useRef } from "react";
 import { cn } from "./cn";
 
@@ -17,26 +17,37 @@ const sizes = { sm: "h-7 px-2 text-xs", md: "h-8 px-3", lg: "h-10 px-4 text-base
 /** `busy` comes a render after the click, and a second click can come sooner. */
 const BUSY_DELAY_MS = 50;
 
-export interface ButtonProps extends ComponentProps<"button"> {
+export interface ButtonLook {
   variant?: keyof typeof variants;
   /** An `icon` button needs an `aria-label`. */
   size?: keyof typeof sizes;
-  /** Shows a spinner and takes no clicks. A button that has it, true or false, takes a double click as one. */
-  busy?: boolean;
-  /** Styles its one child, such as a link, instead of rendering a button. */
-  asChild?: boolean;
+  className?: string;
 }
 
-export function Button({
-  variant = "secondary",
-  size = "md",
-  busy,
-  asChild,
+export interface ButtonProps extends ButtonLook, ComponentProps<"button"> {
+  /** Shows a spinner and takes no clicks. A button that has it, true or false, takes a double click as one. */
+  busy?: boolean;
+}
+
+function classesOf({ variant = "secondary", size = "md", className }: ButtonLook): string {
+  return cn(
+    "inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap transition-colors disabled:pointer-events-none disabled:opacity-50",
+    variants[variant],
+    sizes[size],
+    className,
+  );
+}
+
+export function ButtonLink({
+  variant,
+  size,
   className,
-  children,
-  onClick,
   ...props
-}: ButtonProps): ReactNode {
+}: ButtonLook & ComponentProps<typeof Link>): ReactNode {
+  return <Link className={classesOf({ variant, size, className })} {...props} />;
+}
+
+export function Button({ variant, size, busy, className, children, onClick, ...props }: ButtonProps): ReactNode {
   const clickedAtMs = useRef(-Infinity);
   function clickOnce(event: MouseEvent<HTMLButtonElement>): void {
     if (busy || event.detail > 1 || event.timeStamp - clickedAtMs.current < BUSY_DELAY_MS)
@@ -45,24 +56,10 @@ export function Button({
     onClick?.(event);
   }
 
-  const classes = cn(
-    "inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap transition-colors disabled:pointer-events-none disabled:opacity-50",
-    variants[variant],
-    sizes[size],
-    busy && "opacity-50 [&>svg:not(:first-child)]:hidden",
-    className,
-  );
-  if (asChild) {
-    return (
-      <Slot.Root className={classes} onClick={onClick} {...props}>
-        {children}
-      </Slot.Root>
-    );
-  }
   return (
     <button
       type="button"
-      className={classes}
+      className={cn(classesOf({ variant, size, className }), busy && "opacity-50 [&>svg:not(:first-child)]:hidden")}
       // A disabled button would lose the keyboard's focus.
       aria-disabled={busy || undefined}
       aria-busy={busy}

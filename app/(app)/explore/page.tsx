@@ -1,11 +1,10 @@
 import { Search } from "lucide-react";
 import { getTranslations } from "next-intl/server";
-import Link from "next/link";
 import { redirect } from "next/navigation";
 import { page } from "@/app/_server/page";
 import { Explorer } from "@/components/explore/explorer";
 import { exploreHref } from "@/components/hrefs";
-import { Button } from "@/components/ui/button";
+import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
@@ -29,9 +28,9 @@ export default page("viewer", async ({ call, searchParams: { dataset } }) => {
       <PageHeader title={t("title")} />
       <Card>
         <EmptyState icon={<Search />} title={t("noDatasets.title")} description={t("noDatasets.description")}>
-          <Button asChild variant="primary">
-            <Link href="/">{t("noDatasets.start")}</Link>
-          </Button>
+          <ButtonLink variant="primary" href="/">
+            {t("noDatasets.start")}
+          </ButtonLink>
         </EmptyState>
       </Card>
     </>
