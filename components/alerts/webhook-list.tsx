@@ -50,7 +50,8 @@ function WebhookItem({ webhook }: { webhook: WebhookView }): ReactNode {
 
 export function WebhookList({ initial }: { initial: WebhookView[] }): ReactNode {
   const t = useTranslations("alerts");
-  const webhooks = useApi("GET /webhooks", {}, { refetchInterval: 5000 }).data?.webhooks ?? initial;
+  const { data, error } = useApi("GET /webhooks", {}, { refetchInterval: 5000 });
+  const webhooks = data?.webhooks ?? initial;
   const add = (
     <Button variant="primary">
       <Plus />
@@ -59,6 +60,7 @@ export function WebhookList({ initial }: { initial: WebhookView[] }): ReactNode 
   );
   return (
     <Card flush title={t("title")} description={t("description")} actions={<WebhookDialog trigger={add} />}>
+      <ErrorNotice error={error} className="m-4" />
       {webhooks.length === 0 ? (
         <EmptyState icon={<BellRing />} title={t("emptyTitle")} description={t("emptyText")} />
       ) : (

@@ -33,7 +33,13 @@ function DropDialog({ name, isAttached, onClose }: DropProps & { onClose(this: v
   );
   async function drop(): Promise<void> {
     setDropping(true);
-    await awaitJob((await api("DELETE /datasets/:dataset", { dataset: name, yes: true })).id);
+    try {
+      await awaitJob((await api("DELETE /datasets/:dataset", { dataset: name, yes: true })).id);
+    } catch (refusal) {
+      // The dataset is still there, so its count must be kept current for a second try.
+      setDropping(false);
+      throw refusal;
+    }
     await queries.invalidateQueries({ queryKey: ["GET /datasets"] });
     router.push("/datasets");
   }

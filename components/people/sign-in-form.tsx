@@ -14,7 +14,7 @@ function proceed(): void {
   location.assign(next?.startsWith("/") ? location.origin + next : "/");
 }
 
-export function SignInForm({ onSignedIn = proceed }: { onSignedIn?(this: void): void }): ReactNode {
+export function SignInForm({ onSignedIn = proceed }: { onSignedIn?(this: void): void | Promise<void> }): ReactNode {
   const t = useTranslations("people");
   const form = useSchemaForm({
     values: { email: "", password: "" },

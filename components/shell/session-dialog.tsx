@@ -14,8 +14,7 @@ const plainApi = createClient((path, init) => fetch(path, init));
 
 /** Requests that wait must never be sent in another person's name, so for anybody else the page is loaded anew. */
 async function resumeIfSignedIn({ id, role }: Caller): Promise<void> {
-  const present = await plainApi("GET /me").catch(() => undefined);
-  if (!present) return;
+  const present = await plainApi("GET /me");
   if (present.id === id && present.role === role) resumeSession();
   else location.reload();
 }
@@ -29,7 +28,7 @@ export function SessionDialog(): ReactNode {
   const focused = useRef<Element>(null);
   useEffect(() => {
     // The reader may have signed in in another tab.
-    const check = (): void => void (hasEnded && resumeIfSignedIn(caller));
+    const check = (): void => void (hasEnded && resumeIfSignedIn(caller).catch(() => {}));
     window.addEventListener("focus", check);
     return () => window.removeEventListener("focus", check);
   }, [hasEnded, caller]);
@@ -48,7 +47,7 @@ export function SessionDialog(): ReactNode {
               {t("description", { name: caller.name })}
             </Dialog.Description>
           </div>
-          <SignInForm onSignedIn={() => void resumeIfSignedIn(caller)} />
+          <SignInForm onSignedIn={() => resumeIfSignedIn(caller)} />
           <p className="text-muted">{people("signIn.help")}</p>
         </Dialog.Content>
       </Dialog.Portal>

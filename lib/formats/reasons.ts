@@ -2,12 +2,12 @@ import { MAX_KEY_LENGTH, MAX_NESTING } from "@/lib/core/limits";
 
 export const TOO_DEEP = `nested more than ${MAX_NESTING} deep` as const;
 export const KEY_TOO_LONG = `a key is longer than ${MAX_KEY_LENGTH} characters` as const;
+const ESCAPED = "a backslash stands before a tab or line end; set escape to backslash";
 
 /** Rejects are stored and grouped by their English reason. */
 const IN_CHINESE = {
   "too few cells": "单元格过少",
-  "a backslash stands before a tab or line end; set escape to backslash":
-    "制表符或换行前有反斜杠，请把转义方式设为反斜杠",
+  [ESCAPED]: "制表符或换行前有反斜杠，请把转义方式设为反斜杠",
   "may be a sum of other rows": "可能是其他行的合计",
   "too many cells": "单元格过多",
   "a quote is not closed at the end of its cell": "引号未在单元格末尾闭合",
@@ -59,7 +59,9 @@ export type Reason = keyof typeof IN_CHINESE;
 
 /** A reason that is not one of ours, such as a rule's, stays as its author wrote it. */
 export function reasonText(reason: string, locale: string): string {
-  if (locale !== "zh-CN") return reason;
+  // The stored words name the setting by its key, which a screen does not show.
+  if (locale !== "zh-CN")
+    return reason === ESCAPED ? "a backslash stands before a tab or line end; read backslashes as escapes" : reason;
   if (Object.hasOwn(IN_CHINESE, reason)) return IN_CHINESE[reason as Reason];
   const found = Object.entries(WITH_DETAIL_IN_CHINESE).find(([english]) => reason.startsWith(`${english}: `));
   return found ? `${found[1]}：${reason.slice(found[0].length + 2)}` : reason;

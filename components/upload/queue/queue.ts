@@ -67,7 +67,12 @@ export class UploadQueue extends QueueStore {
   /** Takes items off the list and, with the last of its items, a file off the server. */
   remove(keys: number[]): void {
     const before = this.state.files;
-    this.update((state) => ({ ...state, items: state.items.filter(({ key }) => !keys.includes(key)) }));
+    // An outage may have been met by these items alone. The next try of any other reports it again.
+    this.update((state) => ({
+      ...state,
+      outage: undefined,
+      items: state.items.filter(({ key }) => !keys.includes(key)),
+    }));
     for (const { key, id } of before) if (id && !this.state.files.some((file) => file.key === key)) discardUpload(id);
   }
 
