@@ -1,6 +1,5 @@
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
-import { promisify } from "node:util";
 import { crc32, createInflateRaw } from "node:zlib";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
 import { isMillraceError } from "@/lib/core/errors";
@@ -44,25 +43,14 @@ export class Zip {
   static async open(file: InputFile): Promise<Zip> {
     let zip: ZipFile | undefined;
     try {
-      zip = await promisify<string, yauzl.Options, ZipFile>(yauzl.open)(file.path, {
-        autoClose: false,
-        decodeStrings: false,
-        lazyEntries: true,
-      });
+      zip = await yauzl.openPromise(file.path, { autoClose: false, decodeStrings: false });
       // The limit is on data files. Folders, and the files that macOS adds, are entries too, hence the margin.
       if (zip.entryCount > 10 * MAX_ZIP_ENTRIES) throw tooManyEntries(file.name);
-      const entries: Entry[] = [];
-      await new Promise((resolve, reject) => {
-        zip!.on("entry", (entry: Entry) => (entries.push(entry), zip!.readEntry()));
-        zip!.on("end", resolve).on("error", reject).readEntry();
-      });
-      const unpacked = entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0);
+      const entries: Zip["entries"] = [];
+      for await (const entry of zip.eachEntry()) entries.push({ name: nameOf(entry), entry });
+      const unpacked = entries.reduce((sum, { entry }) => sum + entry.uncompressedSize, 0);
       if (unpacksTooFar(zip.fileSize, unpacked)) throw unpacksTooLarge(file.name);
-      return new Zip(
-        file,
-        zip,
-        entries.map((entry) => ({ name: nameOf(entry), entry })),
-      );
+      return new Zip(file, zip, entries);
     } catch (error) {
       zip?.close();
       throw isMillraceError(error) ? error : damagedZip(file, error);
@@ -99,11 +87,7 @@ export class Zip {
       const index = this.entries.findIndex((other) => other.entry === entry);
       return (await import("./deflate64")).inflate64(this.file.path, index);
     }
-    const { fileDataStart: start } = await new Promise<{ fileDataStart: number }>((resolve, reject) =>
-      this.zip.readLocalFileHeader(entry, { minimal: true }, (error, header) =>
-        error ? reject(error) : resolve(header),
-      ),
-    );
+    const { fileDataStart: start } = await this.zip.readLocalFileHeaderPromise(entry, { minimal: true });
     if (entry.compressedSize === 0) return [];
     const end = start + entry.compressedSize - 1;
     const packed = createReadStream(this.file.path, { start, end, highWaterMark: BLOCK_BYTES });
