@@ -2,7 +2,7 @@ import type { Pool, PoolConnection } from "mysql2";
 import type { Engine } from "../dialects/engine";
 import { mysqlAddress } from "../dialects/mysql/address";
 import type { Server } from "../dialects/mysql/connection";
-import { closePools, createPool, firstRow, readVersion } from "../dialects/mysql/pools";
+import { closePools, createPool, firstRow, readVersion, takeConnection } from "../dialects/mysql/pools";
 import { AttachedConnection } from "./connection";
 import { attachedDialect } from "./dialect";
 import { explainConnectError, explainServerError, serverTooOld } from "./errors";
@@ -36,10 +36,9 @@ export async function openAttachedEngine(url: URL): Promise<Engine> {
   };
 
   const take = (pool: Pool): Promise<AttachedConnection> =>
-    new Promise((resolve, reject) =>
-      pool.getConnection((error, native) =>
-        error ? reject(explainConnectError(error, where)) : resolve(new AttachedConnection(native, server)),
-      ),
+    takeConnection(pool).then(
+      (native) => new AttachedConnection(native, server),
+      (error) => Promise.reject(explainConnectError(error, where)),
     );
 
   const close = (): Promise<void> => closePools([readers, control]);

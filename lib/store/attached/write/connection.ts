@@ -1,8 +1,8 @@
 import { sql } from "kysely";
-import mysql2, { type PoolConnection } from "mysql2";
 import { mysqlAddress } from "../../dialects/mysql/address";
 import { MysqlConnection, type Server } from "../../dialects/mysql/connection";
 import { mysqlDialect } from "../../dialects/mysql/dialect";
+import { closePools, createPool, takeConnection } from "../../dialects/mysql/pools";
 import { Session } from "../../store";
 import { explainServerError } from "../errors";
 import { readOnly, transactionTooLarge } from "./errors";
@@ -51,16 +51,7 @@ export async function openWriteConnection(url: URL, signal: AbortSignal): Promis
   const address = mysqlAddress(url);
   const where = `${address.host}:${address.port}`;
   // The second connection is only ever opened to stop the first.
-  const pool = mysql2.createPool({
-    ...address,
-    charset: "UTF8MB4_BIN",
-    connectTimeout: 5000,
-    connectionLimit: 2,
-    supportBigNumbers: true,
-    bigNumberStrings: true,
-    dateStrings: true,
-    jsonStrings: true,
-  });
+  const pool = createPool({ ...address, connectionLimit: 2, idleTimeout: 60_000 });
   const server: Server = {
     localInfile: false,
     explain(error) {
@@ -73,13 +64,10 @@ export async function openWriteConnection(url: URL, signal: AbortSignal): Promis
     killQuery: (threadId) => new Promise((resolve) => pool.query(`KILL ${threadId}`, () => resolve())),
   };
   let listens = true;
-  const native = await new Promise<PoolConnection>((resolve, reject) =>
-    pool.getConnection((error, opened) => {
-      if (!error) return resolve(opened);
-      pool.end(() => {});
-      reject(server.explain(error));
-    }),
-  );
+  const native = await takeConnection(pool).catch((error: unknown) => {
+    void closePools([pool]);
+    throw server.explain(error);
+  });
   let killed = Promise.resolve();
   const kill = (): void => void (killed = server.killQuery(native.threadId));
   signal.addEventListener("abort", kill);
@@ -93,7 +81,7 @@ export async function openWriteConnection(url: URL, signal: AbortSignal): Promis
     signal.removeEventListener("abort", kill);
     clearInterval(pings);
     native.destroy();
-    void killed.then(() => pool.end(() => {}));
+    void killed.then(() => closePools([pool]));
   }
 
   try {

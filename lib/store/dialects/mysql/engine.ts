@@ -7,7 +7,7 @@ import { mysqlAddress } from "./address";
 import { MysqlConnection, type Server } from "./connection";
 import { mysqlDialect } from "./dialect";
 import { explainMysqlError } from "./errors";
-import { closePools, createPool, firstRow, readVersion } from "./pools";
+import { closePools, createPool, firstRow, readVersion, takeConnection } from "./pools";
 
 /** `control` is for server locks and for cancelling queries, which must not wait for a free connection of the others. */
 type PoolName = Exclude<Purpose, "guest"> | "control";
@@ -46,9 +46,7 @@ export async function openMysql(url: URL): Promise<Engine> {
   }
 
   async function connect(purpose: PoolName): Promise<MysqlConnection> {
-    const native = await new Promise<PoolConnection>((resolve, reject) =>
-      poolFor(purpose).getConnection((error, opened) => (error ? reject(server.explain(error)) : resolve(opened))),
-    );
+    const native = await takeConnection(poolFor(purpose)).catch((error) => Promise.reject(server.explain(error)));
     if (!prepared.has(native)) prepared.set(native, await prepare(new MysqlConnection(native, server), purpose));
     return new MysqlConnection(native, server, prepared.get(native));
   }

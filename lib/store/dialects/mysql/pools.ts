@@ -1,5 +1,5 @@
 import { promisify } from "node:util";
-import mysql2, { type Pool, type PoolOptions } from "mysql2";
+import mysql2, { type Pool, type PoolConnection, type PoolOptions } from "mysql2";
 import type { Connection } from "../engine";
 
 /** Its connections give big integers, decimals, times and JSON as exact text. */
@@ -16,6 +16,8 @@ export function createPool(options: PoolOptions & { connectionLimit: number; idl
     jsonStrings: true,
   });
 }
+
+export const takeConnection = (pool: Pool): Promise<PoolConnection> => promisify(pool.getConnection.bind(pool))();
 
 export async function closePools(pools: Iterable<Pool>): Promise<void> {
   await Promise.allSettled([...pools].map((pool) => promisify(pool.end.bind(pool))()));
