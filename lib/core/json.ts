@@ -13,3 +13,12 @@ export function fromJsonVerbatim<Schema extends z.ZodType>(schema: Schema, text:
   schema.parse(value);
   return value;
 }
+
+export function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type Iconv from "iconv-lite";
+import { isJson } from "@/lib/core/json";
 import { MINUS, POINT, ZERO } from "@/lib/core/values/ascii";
 import { DAY_SECONDS } from "@/lib/core/values/calendar";
 import { type Clock, secondsOfSqlTime, sqlTime, wallOf } from "@/lib/core/values/clock";
@@ -75,15 +76,6 @@ function choiceTest({ values, many, ignoresCase }: LimitOf<"choice">): (text: st
   const fold = (text: string): string => (ignoresCase ? text.toLowerCase() : text);
   const known = new Set(values.map(fold));
   return (text) => known.has(text) || (many ? text.split(",") : [text]).every((value) => known.has(fold(value)));
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function isDuration(text: string, scale: number): boolean {

@@ -1,16 +1,8 @@
 import { z } from "zod";
+import { isJson } from "../json";
 import { inBothLanguages } from "../validation";
 
 const FORM = /^[^\s=&{["<]+=[^\s&]*(&[^\s=&]+=[^\s&]*)*$/;
-
-export function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 /** In valid JSON a placeholder can stand only inside a string, so no value can add a field to the request. */
 export const bodySchema = z.union([

@@ -1,6 +1,7 @@
 import { fromJson } from "../json";
+import { isJson } from "../json";
 import { secretNeeded } from "./errors";
-import { type Body, bodySchema, bodyText, isJson } from "./lookup-body";
+import { type Body, bodySchema, bodyText } from "./lookup-body";
 import { hasPlaceholder } from "./lookup-values";
 import type { Lookup, OriginSettings } from "./lookups";
 

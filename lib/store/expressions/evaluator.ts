@@ -4,21 +4,14 @@ import { badExpression, tooCostly } from "@/lib/convert/compute/errors";
 import type { Call, Evaluated, Evaluator, TypedExpression } from "@/lib/convert/compute/types";
 import { freeNow } from "@/lib/convert/encode/free-now";
 import { quoteCell } from "@/lib/core/values/output";
-import type { ColumnType, ValueType } from "@/lib/core/values/types";
+import type { ColumnType } from "@/lib/core/values/types";
+import { duckdb } from "../dialects/duckdb/dialect";
 import { checkText, checkTree } from "./check";
 import { badPattern, wrongTypes } from "./errors";
 import type { ExpressionDatabase } from "./instance";
 import { quoteReservedWords } from "./reserved-words";
 
 const SELECT = "SELECT ";
-const SQL_TYPES = {
-  text: "VARCHAR",
-  integer: "BIGINT",
-  float: "DOUBLE",
-  boolean: "BOOLEAN",
-  date: "DATE",
-  timestamp: "TIMESTAMP",
-};
 const RESULT_TYPES: Array<[RegExp, ColumnType | null]> = [
   [/NULL/, null],
   [/INT(EGER)?$/, "integer"],
@@ -39,8 +32,6 @@ async function query(statement: string, values?: string[]): Promise<DuckDBResult
   return (await loadDatabase()).query(statement, values);
 }
 
-const sqlType = (type: ValueType): string =>
-  type.type === "decimal" ? `DECIMAL(${type.precision}, ${type.scale})` : SQL_TYPES[type.type];
 const firstLine = (error: unknown): string =>
   String(error instanceof Error ? error.message : error)
     .split("\n")[0]!
@@ -49,7 +40,7 @@ const firstLine = (error: unknown): string =>
 /** The inputs under their names, from the columns `c0`, `c1` and so on. */
 function inputList({ inputs }: TypedExpression, blankType: string | undefined): string {
   const list = inputs.map(({ name, type }, place) => {
-    const as = type ? sqlType(type) : blankType;
+    const as = type ? duckdb.columnType(type, false) : blankType;
     return `${as ? `CAST(nullif(c${place}, '') AS ${as})` : "NULL"} AS ${quoteCell(name)}`;
   });
   return list.join(", ") || "1";
