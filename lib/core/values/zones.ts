@@ -1,4 +1,5 @@
 import { IANAZone } from "luxon";
+import { getOrCreate } from "../get-or-create";
 import { DAY_SECONDS } from "./calendar";
 
 const MAX_CACHED_DAYS = 100_000;
@@ -51,9 +52,7 @@ class ZoneRules {
 const rulesByName = new Map<string, ZoneRules>();
 
 export function zoneRules(name: string): ZoneRules {
-  const rules = rulesByName.get(name) ?? new ZoneRules(name);
-  rulesByName.set(name, rules);
-  return rules;
+  return getOrCreate(rulesByName, name, () => new ZoneRules(name));
 }
 
 export function isZone(name: string): boolean {

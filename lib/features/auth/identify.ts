@@ -1,3 +1,4 @@
+import { getOrCreate } from "@/lib/core/get-or-create";
 import { type Caller, localCaller } from "@/lib/core/roles";
 import { tokenDigest } from "@/lib/runtime/owner";
 import type { Services } from "@/lib/runtime/services";
@@ -10,9 +11,7 @@ const loaded = new WeakMap<AuthServices, Promise<Sessions>>();
 
 /** better-auth is slow to load, and commands and token holders never need it. */
 export function sessionsOf(services: AuthServices): Promise<Sessions> {
-  const sessions = loaded.get(services) ?? import("./sessions").then(({ createSessions }) => createSessions(services));
-  loaded.set(services, sessions);
-  return sessions;
+  return getOrCreate(loaded, services, async () => (await import("./sessions")).createSessions(services));
 }
 
 /** A bearer token decides alone: a wrong one does not fall back on the cookie. */

@@ -1,3 +1,4 @@
+import { getOrCreate } from "@/lib/core/get-or-create";
 import type { Services } from "@/lib/runtime/services";
 import { CacheBuilder, ColumnCache, type Store } from "@/lib/store";
 
@@ -6,18 +7,16 @@ export type CacheServices = Services<"store" | "folder" | "settings" | "log" | "
 const caches = new WeakMap<Store, { cache: ColumnCache; builder: CacheBuilder }>();
 
 function open({ store, folder, settings, log, onClose }: CacheServices) {
-  const known = caches.get(store);
-  if (known) return known;
-  const cache = new ColumnCache({
-    store,
-    folders: folder,
-    maxBytes: settings.cacheBytes,
-    onError: (err, dataset) => log.warn({ err, dataset }, "the column cache failed, so MySQL answers in its place"),
+  return getOrCreate(caches, store, () => {
+    const cache = new ColumnCache({
+      store,
+      folders: folder,
+      maxBytes: settings.cacheBytes,
+      onError: (err, dataset) => log.warn({ err, dataset }, "the column cache failed, so MySQL answers in its place"),
+    });
+    onClose(() => cache.close());
+    return { cache, builder: new CacheBuilder(cache) };
   });
-  onClose(() => cache.close());
-  const opened = { cache, builder: new CacheBuilder(cache) };
-  caches.set(store, opened);
-  return opened;
 }
 
 export const columnCacheOf = (services: CacheServices): ColumnCache => open(services).cache;

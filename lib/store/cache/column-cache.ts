@@ -71,12 +71,10 @@ export class ColumnCache {
   }
 
   of(name: string): CachedDataset {
-    const known = this.datasets.get(name);
-    if (known) return known;
-    const folder = new PieceFolder(this.options.folders, name);
-    const dataset = { folder, history: new History(), attached: new AttachedCopies(folder), askedAtMs: 0 };
-    this.datasets.set(name, dataset);
-    return dataset;
+    return getOrCreate(this.datasets, name, () => {
+      const folder = new PieceFolder(this.options.folders, name);
+      return { folder, history: new History(), attached: new AttachedCopies(folder), askedAtMs: 0 };
+    });
   }
 
   /** The DuckDB that reads copies: the built-in store itself, or else one that is opened on first use. */
