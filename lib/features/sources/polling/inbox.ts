@@ -1,4 +1,5 @@
 import picomatch from "picomatch";
+import { groupBy } from "@/lib/core/group-by";
 import { type FileStamp, sameStamp } from "../connections/connection";
 import type { SourceDefinition } from "../definition";
 import type { FileState } from "../states";
@@ -61,11 +62,8 @@ export function assessInbox<File extends Listed>(
   { startMs, endMs }: ListingTime,
 ): Array<Assessment<File>> {
   const isData = dataFileMatcher(rules);
-  const markersByName = new Map<string, File[]>();
-  for (const file of listing.filter(({ name }) => isMarker(rules, name))) {
-    const name = file.name.toLowerCase();
-    markersByName.set(name, [...(markersByName.get(name) ?? []), file]);
-  }
+  const markerFiles = listing.filter(({ name }) => isMarker(rules, name));
+  const markersByName = groupBy(markerFiles, ({ name }) => name.toLowerCase());
 
   const markersOf = ({ name }: File): File[] =>
     rules.marker && !isMarker(rules, name)
