@@ -22,7 +22,7 @@ const accessLine: Line = (index, time) => {
   const [, day, month, year, clock] = piecesOf(time);
   const path = index % 10 === 0 ? TOP_PATH : `/api/items/${(index * 7919) % 5000}`;
   const agent = `Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/${100 + (index % 30)}.0`;
-  return `10.0.${index % 199}.${index % 251} - - [${day}/${month}/${year}:${clock} +0000] "GET ${path} HTTP/1.1" ${index % 50 ? 200 : 404} ${index % 9973} "https://example.com/" "${agent}"`;
+  return `10.0.${index % 199}.${index % 251} - - [${day}/${month}/${year}:${clock} +0000] "GET ${path} HTTP/1.1" ${index % 50 === 1 ? 404 : 200} ${index % 9973} "https://example.com/" "${agent}"`;
 };
 const javaLine: Line = (index, time) =>
   `${isoOf(time)} [http-${index % 16}] INFO  com.shop.Orders - ${messageOf(index)}${index % 50 ? "" : "\n\tat com.shop.Orders.run(Orders.java:10)".repeat(8)}`;
@@ -54,7 +54,7 @@ function writeLog(file: string, records: number, line: Line): string {
   return file;
 }
 
-/** Every tenth line asks for that path, so its count shows that all lines were read. */
+/** Every tenth line asks for that path, so its count shows that all lines were read. None is a 404, which GoAccess counts apart. */
 function assertFindsTopPath(output: string, lines: number): void {
   assert.ok(output.replaceAll("\\/", "/").includes(TOP_PATH));
   assert.match(output, new RegExp(`\\b${Math.ceil(lines / 10)}\\b`));
