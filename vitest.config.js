@@ -7,6 +7,7 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    // Many suites mostly wait, for a lease, a poll or a server, so three keep two cores busy.
+    maxWorkers: 3,
   },
 });
