@@ -72,10 +72,11 @@ async function afterSmallImports(rig: Rig, installation: Installation, web: Web,
 }
 
 /** Times an import that begins while the one before is being cached, which is when the cache could slow one. */
-function secondImport(rig: Rig, sample: Sample, env: Record<string, string>): Promise<number> {
+function secondImport(rig: Rig, first: Sample, sample: Sample, env: Record<string, string>): Promise<number> {
   return inFresh(rig, "mysql", async (installation) => {
     await serve(installation, env);
-    await importThroughServer(installation, sample, "first");
+    await settle(sample.file);
+    await importThroughServer(installation, first, "first");
     await sleep(BUILDING_MS);
     return (await command(installation, "import", sample.file, "--into", "second")).time;
   });
@@ -101,14 +102,17 @@ export async function columnCache(rig: Rig): Promise<void> {
     peer.destroy();
   });
   discard(sample);
+}
 
-  const other = writeLogs(rig.file("other.csv"), { rows: rig.scaled(2e6) });
+export async function importBesideCache(rig: Rig): Promise<void> {
+  heading("An import of 6M rows that begins while 2M are being cached (median of 3, in turns)");
+  const [first, sample] = [2e6, 6e6].map((rows) => writeLogs(rig.file(`${rows}.csv`), { rows: rig.scaled(rows) }));
   const [on, off] = await mediansInTurns(
-    () => secondImport(rig, other, {}),
-    () => secondImport(rig, other, { MILLRACE_CACHE_GB: "0" }),
+    () => secondImport(rig, first!, sample!, {}),
+    () => secondImport(rig, first!, sample!, { MILLRACE_CACHE_GB: "0" }),
   );
-  compare("an import while it builds, against one with it off", on!, off!, { slower: 1.05 });
-  discard(other);
+  compare("against one with the cache off", on!, off!, { slower: 1.05 });
+  discard(first!, sample!);
 }
 
 /** The same six months with ten times the rows. Only one file is on the disk at a time. */

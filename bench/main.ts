@@ -5,7 +5,7 @@ import { parseArgs } from "node:util";
 import { runSql, startMysql, startRedis } from "@/test/support/servers";
 import { attachedTables } from "./attached";
 import { inBrowser } from "./browser";
-import { columnCache, largeColumnCache } from "./cache";
+import { columnCache, importBesideCache, largeColumnCache } from "./cache";
 import { computedColumns } from "./computed";
 import { deviceFeed, enrichment } from "./feeds";
 import { following } from "./follow";
@@ -29,6 +29,7 @@ const parts: Record<string, (rig: Rig) => Promise<void>> = {
   enrich: enrichment,
   pages,
   cache: columnCache,
+  "cache-import": importBesideCache,
   "cache-60m": largeColumnCache,
   computed: computedColumns,
   attached: attachedTables,
