@@ -6,7 +6,7 @@ import { createInstallation } from "./installation";
 import { chromiumPath, hasPrograms } from "./programs";
 import { startWebServer } from "./web-server";
 
-const HINT = "install Debian's chromium, or put another build on the PATH under that name";
+const HINT = "install Debian's chromium-headless-shell or chromium, or put another build on the PATH under that name";
 
 export function assertPagesBuilt() {
   if (!fs.existsSync(".next/BUILD_ID")) throw new Error("The pages are not built: run npm run build.");
@@ -31,7 +31,9 @@ export function describeInBrowser(title, suite, servers = {}) {
       /** A page in a fresh browser profile, signed in with `role` unless that is null. The rest is for `newContext`. */
       async open(path, { role = "admin", ...options } = {}) {
         const viewport = { width: 1280, height: 800 };
-        const context = await browser.newContext({ baseURL: app.url, viewport, locale: "en-US", ...options });
+        // A click waits for animations to end.
+        const usual = { baseURL: app.url, viewport, locale: "en-US", reducedMotion: "reduce" };
+        const context = await browser.newContext({ ...usual, ...options });
         if (role) {
           const [name, value] = (await app.signedInAs(role)).cookie.split("=");
           await context.addCookies([{ name, value, url: app.url }]);

@@ -9,7 +9,10 @@ export function findProgram(name: string): string | undefined {
   return folders.map((folder) => path.join(folder, name)).find((file) => fs.existsSync(file));
 }
 
-export const chromiumPath = ["chromium", "chromium-browser", "google-chrome"].map(findProgram).find(Boolean);
+/** The headless shell comes first: it builds no browser window, which costs each test over a second. */
+export const chromiumPath = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+  .map(findProgram)
+  .find(Boolean);
 
 /** Whether a suite can run. In CI a missing program is a failure rather than a skip. */
 export function hasPrograms(names: string[], hint: string): boolean {
