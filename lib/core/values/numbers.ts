@@ -1,4 +1,4 @@
-import { COMMA, hasAt, isDigit, isLetter, MINUS, PLUS, POINT, SPACE, ZERO } from "./ascii";
+import { APOSTROPHE, COMMA, hasAt, isDigit, isLetter, MINUS, PLUS, POINT, SPACE, ZERO } from "./ascii";
 import type { Output } from "./output";
 
 export type DecimalSeparator = "." | ",";
@@ -11,7 +11,6 @@ const MAX_LENGTH = 100;
 const EXPONENT = 101;
 const DOLLAR = 36;
 const YEN = Buffer.from("¥");
-const APOSTROPHE = 39;
 const PHONE_DIGITS = 7;
 const DECORATED =
   /^(?<open>\()?(?<sign>[-+−])? ?(?<before>[$€£¥￥₹])? ?(?<inner>[-−])?(?<body>[\d.,'’ ]*\d) ?(?<after>[$€£¥元])? ?(?<trailing>-)?(?<close>\))?$/;

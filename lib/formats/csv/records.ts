@@ -1,4 +1,5 @@
 import {
+  APOSTROPHE,
   BACKSLASH,
   CR,
   firstFlag,
@@ -20,7 +21,6 @@ import type { CsvFormat } from "./schema";
 import { CsvSyntax } from "./syntax";
 import { judgeTotal, mayHaveLabel } from "./totals";
 
-const APOSTROPHE = 39;
 const EQUALS = 61;
 const CAPITAL_N = 78;
 const BACKTICK = 96;

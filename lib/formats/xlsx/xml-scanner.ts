@@ -2,7 +2,7 @@
 // made for a tag, is about ten times as fast as a general parser. The small parts of a workbook are left to one.
 import { isUtf8 } from "node:buffer";
 import { MAX_NESTING, MAX_RECORD_BYTES } from "@/lib/core/limits";
-import { COLON, CR, hasAt, isDigit, LF, QUOTE, SLASH, SPACE, ZERO } from "@/lib/core/values/ascii";
+import { APOSTROPHE, COLON, CR, hasAt, isDigit, LF, QUOTE, SLASH, SPACE, ZERO } from "@/lib/core/values/ascii";
 import type { Output } from "@/lib/core/values/output";
 import { damagedFile, workbookTooLarge } from "../errors";
 
@@ -20,7 +20,6 @@ export const TYPE = 2;
 const EXCLAMATION = 33;
 const HASH = 35;
 const AMPERSAND = 38;
-const APOSTROPHE = 39;
 const SEMICOLON = 59;
 const LESS = 60;
 const EQUALS = 61;
