@@ -2,4 +2,4 @@
 // Each DuckDB query holds one of these threads, and files are read on them too.
 // This file is CommonJS because loading an ES module already starts the pool.
 process.env.UV_THREADPOOL_SIZE ??= "24";
-void import("../dist/cli.js");
+require("./load-bundle.cjs").loadBundle("cli");

@@ -13,6 +13,7 @@ import { stopSignal } from "./stop-signal";
 import { untilFree } from "./until-free";
 
 const HOUSEKEEPING_MS = 3600_000;
+const START_MS = 1000;
 
 const unreachable = (url: string, cause: unknown): MillraceError =>
   new MillraceError("SERVER_UNREACHABLE", {
@@ -55,7 +56,8 @@ class LocalConnection {
 
   private async own(): Promise<undefined> {
     const { letHeapGrow, openServices, serveCommands } = await import("./open-services");
-    letHeapGrow();
+    // Once a flag is set, V8 refuses all saved bytecode, so this waits until the threads have started.
+    setTimeout(letHeapGrow, START_MS).unref();
     const services = await openServices(this.settings, "error");
     this.services = services;
     void stopSignal().then(async (signal) => {

@@ -5,7 +5,7 @@ import type { Connection } from "@/lib/features/sources/connections/connection";
 import { filesFailed } from "@/lib/features/sources/errors";
 import { recordPollDone, recordPollFailed } from "@/lib/features/sources/health";
 import { ChangeCheck } from "@/lib/features/sources/polling/change-check";
-import { pollJob } from "@/lib/features/sources/request-poll";
+import { pollJob } from "@/lib/features/sources/jobs";
 import { getSource, openDefinition } from "@/lib/features/sources/sources";
 import { isTransient } from "@/lib/runtime/jobs/faults";
 

@@ -1,6 +1,7 @@
 import type { CronSchedule } from "@/lib/core/cron";
 import { alertIfLate } from "@/lib/features/sources/health";
-import { pollJob, requestPoll } from "@/lib/features/sources/request-poll";
+import { pollJob } from "@/lib/features/sources/jobs";
+import { requestPoll } from "@/lib/features/sources/request-poll";
 import { definitionOf, type Source, sourceLane } from "@/lib/features/sources/sources";
 import { SCHEDULE } from "@/lib/features/sources/states";
 import { openScheduler } from "@/lib/runtime/coordination/schedule";

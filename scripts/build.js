@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import { build } from "esbuild";
 import { generateClients } from "./generate-clients.js";
+import { saveBytecode } from "./save-bytecode.js";
 
 process.chdir(path.resolve(import.meta.dirname, ".."));
 
@@ -57,9 +58,10 @@ const twoLocales = {
 
 generateClients();
 fs.rmSync("dist", { recursive: true, force: true });
-const requireBanner =
-  'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);';
+const importMeta =
+  '{ dirname: require("node:path").dirname(filename), url: require("node:url").pathToFileURL(filename).href }';
 const common = {
+  outdir: "dist",
   bundle: true,
   platform: "node",
   target: "node20",
@@ -71,31 +73,21 @@ const common = {
   logLevel: "warning",
 };
 await Promise.all([
+  // Each of these is one function, which bin/load-bundle.cjs calls. V8 checks a module's functions at each call, but not
+  // a function's inner ones, so that also takes a sixth off the converter's time.
   build({
     ...common,
-    entryPoints: {
-      cli: "./cli/main.ts",
-      "hash-worker": "./lib/features/imports/spool/hash-worker.ts",
-      "xls-worker": "./lib/formats/xls/xls-worker.ts",
-    },
-    outdir: "dist",
-    splitting: true,
-    format: "esm",
-    banner: { js: requireBanner },
-  }),
-  // V8 checks a module's functions at each call, but not a function's inner ones, so the converter is wrapped in one
-  // function. That takes a sixth off its time.
-  build({
-    ...common,
-    entryPoints: ["./lib/convert/threads/convert-worker.ts"],
-    outdir: "dist",
-    format: "iife",
-    globalName: "worker",
+    entryPoints: { cli: "./cli/main.ts", "convert-worker": "./lib/convert/threads/convert-worker.ts" },
+    format: "cjs",
+    supported: { "dynamic-import": false },
     define: { "import.meta": "importMeta" },
-    banner: { js: `${requireBanner} const importMeta = import.meta;` },
-    footer: { js: "export default worker.default; export const wake = worker.wake;" },
+    banner: { js: `(function (module, require, filename) { "use strict"; const importMeta = ${importMeta};` },
+    footer: { js: "})" },
   }),
+  build({ ...common, entryPoints: ["./lib/features/imports/spool/hash-worker.ts"], outExtension: { ".js": ".cjs" } }),
+  build({ ...common, entryPoints: ["./lib/formats/xls/xls-worker.ts"], format: "esm" }),
 ]);
+saveBytecode();
 
 if (!process.argv.includes("--server-only")) {
   const next = createRequire(import.meta.url).resolve("next/dist/bin/next");

@@ -32,7 +32,7 @@ exports.installIfNeeded = () => {
 };
 
 exports.buildIfStale = () => {
-  const builtAt = Math.min(changedAt("dist/cli.js"), changedAt(".next/BUILD_ID"));
+  const builtAt = Math.min(changedAt("dist/cli.js.cache"), changedAt(".next/BUILD_ID"));
   if (sources.every((name) => changedAt(name) <= builtAt)) return;
   execFileSync(process.execPath, ["scripts/build.js"], { cwd: root, stdio });
 };

@@ -60,7 +60,7 @@ export async function createServices({ settings, jobs, log, adopt = false }: Opt
       ? await onRedis.coordinateOnRedis(redis!, settings.redisUrl!, prefix, processId, log)
       : coordinateInProcess(processId);
     onClose(() => coordination.close());
-    const converters = new Converters(packagePath("dist/convert-worker.js"));
+    const converters = new Converters(packagePath("bin/convert-worker.cjs"));
     onClose(() => converters.close());
 
     const ownerToken = randomBytes(32).toString("base64url");

@@ -23,8 +23,10 @@ async function importFile(
   input: Input<"POST /datasets/:dataset/imports">,
   dataFolder: string | undefined,
 ): Promise<void> {
-  // The first call opens the data, which takes about as long as hashing a large file does.
-  const [transfer] = dataFolder ? await Promise.all([transferFile(dataFolder, file), api("GET /health")]) : [];
+  // The first call opens the data and starts Prisma, which takes about as long as hashing a large file does.
+  const [transfer] = dataFolder
+    ? await Promise.all([transferFile(dataFolder, file), api("GET /imports", { size: 1 })])
+    : [];
   const { name, body } = transfer ? { name: path.basename(file), body: "" } : await fileBody(file);
   const request = { ...input, file: name, handedOver: transfer?.handedOver };
   try {

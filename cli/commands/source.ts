@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { fromFailure } from "@/lib/core/errors";
 import { MAX_LIST_SIZE } from "@/lib/core/fields";
 import { FILES_FAILED } from "@/lib/features/sources/errors";
-import { pollJob } from "@/lib/features/sources/request-poll";
+import { pollJob } from "@/lib/features/sources/jobs";
 import type { FileState } from "@/lib/features/sources/states";
 import type { FailedFile } from "@/lib/features/sources/views";
 import type { ApiClient, Output } from "@/server/api/client";

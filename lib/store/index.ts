@@ -13,7 +13,7 @@ export { listUserTables } from "./dialects/mysql/after-import/user-tables";
 export { openLookupTable } from "./dialects/mysql/lookup-table";
 export { copyCatalog, importsByMinute } from "./catalog-sql";
 export * from "./dialects/open-store";
-export { TextTooLong, diskFull, lockLost } from "./errors";
+export { TextTooLong, lockLost } from "./errors";
 export { evaluator } from "./expressions/evaluator";
 export {
   type Fill,

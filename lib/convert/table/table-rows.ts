@@ -6,7 +6,7 @@ import { type Reason, withDetail } from "@/lib/formats/reasons";
 import type { Batch } from "../encode/batch";
 import { keptRows } from "../encode/gather";
 import type { Plan, Refusal } from "../types";
-import { type CellWriter, cellWriterFor } from "./cell-writers";
+import { type CellWriter, cellWriterFor, withSeparators } from "./cell-writers";
 import { joinedColumns } from "./joined-columns";
 import { periodOfDate, tableOfPeriod } from "./periods";
 import { risingKeysOf } from "./rising-keys";
@@ -113,7 +113,8 @@ class LineWriter {
       if (this.plan.columns[this.shape.columns[place]!.source]!.constant !== undefined) return [];
       const cell = lines.bytes.toString("utf8", start, end);
       if (lines.bytes[start] === QUOTE) return [[name, cell.slice(1, -1).replaceAll('""', '"')]];
-      return [[name, cell === "NULL" ? null : cell]];
+      if (cell === "NULL") return [[name, null]];
+      return [[name, limit.kind === "datetime" || limit.kind === "timestamp" ? withSeparators(cell) : cell]];
     });
     return Object.fromEntries(entries);
   }

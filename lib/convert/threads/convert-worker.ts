@@ -1,6 +1,5 @@
 // The entry point of the threads that turn chunks into rows.
 import { isDeepStrictEqual } from "node:util";
-import { setFlagsFromString } from "node:v8";
 import type { MessagePort } from "node:worker_threads";
 import { move, transferableSymbol, valueSymbol } from "piscina";
 import { type Failure, isMillraceError, toFailure } from "@/lib/core/errors";
@@ -8,6 +7,7 @@ import { convertChunk } from "../convert-chunk";
 import { buffersOf, freeNow } from "../encode/free-now";
 import type { Chunk, ConvertedChunk, Misfit, Plan } from "../types";
 import { callsOver } from "./remote-calls";
+import { tuneEngine } from "./tune-engine";
 
 export interface ConvertTask {
   plan: Plan;
@@ -20,15 +20,6 @@ export interface ConvertTask {
 /** An error loses its code on the way between threads, so it travels as data. */
 export type ConvertReply = ConvertedChunk | Misfit | { failure: Failure };
 
-/**
- * A record passes through some forty small functions. With room to inline them all, converting takes a quarter less
- * time. The flags hold for the whole process, so they wait until planning, which would only compile for longer, is over.
- */
-function allowInlining(): void {
-  setFlagsFromString("--max-inlined-bytecode-size=700");
-  setFlagsFromString("--max-inlined-bytecode-size-cumulative=3000");
-}
-
 /** Each task brings a copy of its plan. The first copy is kept, since compiled rules are cached by the object. */
 let lastPlan: Plan | undefined;
 
@@ -36,7 +27,7 @@ let lastPlan: Plan | undefined;
 export function wake(): void {}
 
 export default async function convert({ plan, chunk, importId, remote }: ConvertTask): Promise<unknown> {
-  if (!lastPlan) allowInlining();
+  if (!lastPlan) tuneEngine();
   if (!lastPlan || !isDeepStrictEqual(lastPlan, plan)) lastPlan = plan;
   try {
     const calls = remote && callsOver(remote.port);

@@ -1,5 +1,6 @@
 import { fromJson } from "@/lib/core/json";
-import { type Catalog, isUniqueViolation } from "@/lib/runtime/catalog/catalog";
+import type { Catalog } from "@/lib/runtime/catalog/catalog";
+import { isUniqueViolation } from "@/lib/runtime/catalog/unique-violation";
 import type { Webhook as WebhookRow } from "@/prisma/generated/sqlite/client";
 import { type Alert, failureEvents } from "./alert";
 import { type Webhook, webhookSchema } from "./definition";

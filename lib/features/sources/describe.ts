@@ -10,7 +10,7 @@ import type { Catalog } from "@/lib/runtime/catalog/catalog";
 import { datasetLane, type Job, unfinishedStates } from "@/lib/runtime/jobs/job";
 import type { SourceFile } from "@/prisma/generated/sqlite/client";
 import { DATASET_GONE, datasetGone, leavesFileInInbox } from "./errors";
-import { pollJob } from "./request-poll";
+import { pollJob } from "./jobs";
 import { countWaitingFiles, definitionOf, importIdsOf, isLate, type Source, sourceLane, versionOf } from "./sources";
 import type { FileState } from "./states";
 import { type FailedFile, type InboxFileView, pollCountsSchema, type PollView, type SourceView } from "./views";

@@ -1,11 +1,7 @@
-import { z } from "zod";
-import { defineJob } from "@/lib/runtime/jobs/define-job";
 import { type Job, unfinishedStates } from "@/lib/runtime/jobs/job";
 import type { Services } from "@/lib/runtime/services";
+import { pollJob } from "./jobs";
 import { sourceLane } from "./sources";
-import { pollProgressSchema } from "./views";
-
-export const pollJob = defineJob("poll", { input: z.object({}), progress: pollProgressSchema });
 
 /** Queues a poll or, if another has not ended, records this one as skipped and names that one. */
 export async function requestPoll(

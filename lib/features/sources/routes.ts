@@ -11,7 +11,8 @@ import { checkSource } from "./check";
 import { connect } from "./connections/connect";
 import { sourceSchema, storedSourceSchema } from "./definition";
 import { describeFiles, describePoll, describeSource } from "./describe";
-import { pollJob, requestPoll } from "./request-poll";
+import { pollJob } from "./jobs";
+import { requestPoll } from "./request-poll";
 import { definitionOf, getSource, saveSource, sourceLane, versionOf, withSecrets } from "./sources";
 import { inboxFileViewSchema, pollViewSchema, sourceViewSchema } from "./views";
 

@@ -31,18 +31,22 @@ export class LogBoundaries implements Boundaries {
   blankLines = 0;
   private readonly lines = new LineBoundaries();
   private readonly continues: boolean;
+  private readonly replay: boolean;
+  private readonly coloured: boolean;
   private uncolouredLine = Buffer.alloc(0);
 
   constructor(
-    private readonly format: LogFormat,
+    format: LogFormat,
     private readonly parser: LineParser = parserOf(format),
   ) {
     this.continues = format.fields.includes("message");
+    // Each chunk brings a copy of the format, and V8 would compile code that reads it again for each.
+    this.replay = format.replay === true;
+    this.coloured = format.coloured === true;
   }
 
   next(bytes: Buffer, start: number, final: boolean): number {
-    const { lines } = this;
-    const { replay } = this.format;
+    const { lines, replay } = this;
     this.firstEnd = this.textEnd = lines.end(bytes, start);
     this.rows = 1;
     this.blankLines = 0;
@@ -65,7 +69,7 @@ export class LogBoundaries implements Boundaries {
   }
 
   private begins(bytes: Buffer, start: number, end: number): boolean {
-    if (!this.format.coloured) return this.parser.begins(bytes, start, end);
+    if (!this.coloured) return this.parser.begins(bytes, start, end);
     if (this.uncolouredLine.length <= end - start) this.uncolouredLine = Buffer.alloc(2 * (end - start));
     const line = this.uncolouredLine;
     const length = copyUncoloured(bytes, start, end, line);

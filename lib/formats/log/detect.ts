@@ -50,8 +50,7 @@ function findKnown(lines: Buffer[], time: FoundTime | undefined): TemplateLayout
   return best;
 }
 
-/** The format of a log that starts with these lines. With `isLog`, somebody has said that it is no table. */
-export function detectLog(fileName: string, lines: string[], isLog: boolean): LogFormat | undefined {
+function findFormat(fileName: string, lines: string[], isLog: boolean): LogFormat | undefined {
   const directives = lines.slice(
     0,
     Math.max(
@@ -79,4 +78,14 @@ export function detectLog(fileName: string, lines: string[], isLog: boolean): Lo
   const isLikely =
     (isUsual || (LOG_NAME.test(fileName) && hits.length * 10 >= unindented)) && !isTable(fileName, lines, hits);
   return isLog || isLikely ? templateFormat(layout) : undefined;
+}
+
+/** A file's lines are judged once to choose its handler, and again by that handler. */
+let last: { question: string; format: LogFormat | undefined } | undefined;
+
+/** The format of a log that starts with these lines. With `isLog`, somebody has said that it is no table. */
+export function detectLog(fileName: string, lines: string[], isLog: boolean): LogFormat | undefined {
+  const question = JSON.stringify([fileName, lines, isLog]);
+  if (last?.question !== question) last = { question, format: findFormat(fileName, lines, isLog) };
+  return structuredClone(last.format);
 }

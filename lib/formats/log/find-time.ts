@@ -72,11 +72,23 @@ function tryFormat(lines: Buffer[], timeFormat: string, wordsBefore: [number, nu
   return { layout, hits };
 }
 
+/** Matches at least all that the format does, up to its minutes. One search of a sample with it rules out most formats. */
+function outlineOf(format: string): RegExp {
+  if (format === EPOCH) return /\d{10}/;
+  const tokens = format.slice(0, format.indexOf("m") + 1).match(/([a-zA-Z])\1*|[^']/g)!;
+  const parts = tokens.map((token, index) => {
+    if (/^(MMM|E)/.test(token)) return index === 0 ? "" : "[^]{1,20}";
+    return /^[yMdHm]/.test(token) ? "\\d{1,4}" : token === " " ? " +" : `[${token}]`;
+  });
+  return new RegExp(parts.join(""));
+}
+
 /** The time that most of the lines have near their start. */
 export function findTime(lines: Buffer[]): FoundTime | undefined {
-  const found = TIME_FORMATS.map((format) => tryFormat(lines, format, [0, MOST_WORDS_BEFORE])).filter(
-    ({ hits }) => hits.length > 0,
-  );
+  const text = lines.join("\n");
+  const found = TIME_FORMATS.filter((format) => outlineOf(format).test(text))
+    .map((format) => tryFormat(lines, format, [0, MOST_WORDS_BEFORE]))
+    .filter(({ hits }) => hits.length > 0);
   const most = Math.max(...found.map(({ hits }) => hits.length));
   const place = ({ hits }: FoundTime): number =>
     hits.map(({ before }) => before.length).sort((a, b) => a - b)[hits.length >> 1]!;

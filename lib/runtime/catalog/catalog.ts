@@ -22,7 +22,10 @@ export async function openCatalog({
       import("@prisma/adapter-libsql"),
     ]);
     const url = pathToFileURL(path.join(dataFolder, "catalog.sqlite")).href;
-    return new PrismaClient({ adapter: new PrismaLibSql({ url }) });
+    const catalog = new PrismaClient({ adapter: new PrismaLibSql({ url }) });
+    // Prisma starts while DuckDB opens on another thread. Left to the first query, it would start afterwards.
+    await catalog.$connect();
+    return catalog;
   }
   const [{ PrismaClient }, { PrismaMariaDb }] = await Promise.all([
     import("@/prisma/generated/mysql/client"),
@@ -37,9 +40,4 @@ export async function openCatalog({
     initSql: "SET SESSION sql_mode = 'STRICT_ALL_TABLES'",
   });
   return new PrismaClient({ adapter }) as unknown as Catalog;
-}
-
-/** Whether a write lost to another that took the same unique value. */
-export function isUniqueViolation(error: unknown): boolean {
-  return (error as { code?: string }).code === "P2002";
 }

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { z } from "zod";
 import { MillraceError } from "@/lib/core/errors";
-import { isUniqueViolation } from "./catalog";
+import { isUniqueViolation } from "./unique-violation";
 
 /** The inputs with which a caller makes sure that it saves over nobody else's work. */
 export const editSchema = z.object({

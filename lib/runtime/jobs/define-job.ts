@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { fromJson } from "@/lib/core/json";
-import { isUniqueViolation } from "../catalog/catalog";
+import { isUniqueViolation } from "../catalog/unique-violation";
 import type { Services } from "../services";
 import { datasetLane, type Job, type JobContext, type JobEnd, type JobHandler } from "./job";
 import { jobView, type JobView, jobViewSchema } from "./job-view";

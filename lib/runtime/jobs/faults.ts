@@ -1,5 +1,5 @@
+import { diskFull } from "@/lib/core/disk-full";
 import { isMillraceError, messageOf, MillraceError } from "@/lib/core/errors";
-import { diskFull } from "@/lib/store";
 
 const FULL =
   /ENOSPC|EDQUOT|No space left on device|Disk quota exceeded|SQLITE_FULL|database or disk is full|table '.*' is full/;

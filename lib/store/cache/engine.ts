@@ -6,6 +6,7 @@ import { DuckDBConnection } from "@duckdb/node-api";
 import bindings, { type Connection as Handle } from "@duckdb/node-bindings";
 import { DuckdbConnection, quoteText } from "../dialects/duckdb/connection";
 import { duckdb } from "../dialects/duckdb/dialect";
+import { LoadFiles } from "../dialects/duckdb/load-files";
 import type { StoreFolders } from "../dialects/engine";
 import { Store } from "../store";
 import { cacheFolder } from "./piece-folder";
@@ -39,6 +40,7 @@ export async function openReader(folders: StoreFolders): Promise<Store> {
     SET GLOBAL enable_external_access = false;
     SET GLOBAL lock_configuration = true`);
   setup.closeSync();
+  const loadFiles = new LoadFiles(folders.temp);
   const idle: Handle[] = [];
   return new Store({
     dialect: duckdb,
@@ -49,13 +51,14 @@ export async function openReader(folders: StoreFolders): Promise<Store> {
         if (reusable && purpose === "read" && idle.length < MAX_IDLE) idle.push(handle);
         else bindings.disconnect_sync(handle);
       }
-      return new DuckdbConnection(handle, { tempFolder: folders.temp, invalidate() {}, release });
+      return new DuckdbConnection(handle, { loadFiles, invalidate() {}, release });
     },
     exclusively: (work) => work(),
     own: async () => {},
     shrink: async () => {},
     async close() {
       clearInterval(renewal);
+      loadFiles.clear();
       for (const handle of idle.splice(0)) bindings.disconnect_sync(handle);
       bindings.close_sync(instance);
     },

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { access, constants, stat, statfs } from "node:fs/promises";
 import path from "node:path";
+import { diskFull } from "@/lib/core/disk-full";
 import { messageOf } from "@/lib/core/errors";
 import { type Finding, gibibytes, judge } from "@/lib/core/finding";
 import type { Settings } from "@/lib/runtime/settings";
-import { diskFull, examineStore } from "@/lib/store";
+import { examineStore } from "@/lib/store";
 
 const ENOUGH_BYTES = 5 * 2 ** 30;
 const LEAST_BYTES = 2 ** 28;

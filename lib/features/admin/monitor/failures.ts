@@ -3,7 +3,7 @@ import { z } from "zod";
 import { idSchema } from "@/lib/core/fields";
 import { changeJob, dropJob } from "@/lib/features/datasets/jobs";
 import { afterImportJob, importJob, undoJob } from "@/lib/features/imports/jobs";
-import { pollJob } from "@/lib/features/sources/request-poll";
+import { pollJob } from "@/lib/features/sources/jobs";
 import { wrongState } from "@/lib/runtime/jobs/errors";
 import type { Job } from "@/lib/runtime/jobs/job";
 import { jobView, jobViewSchema } from "@/lib/runtime/jobs/job-view";

@@ -4,7 +4,7 @@ import { forbidden } from "@/lib/core/request-errors";
 import { hasRole } from "@/lib/core/roles";
 import { changeJob, dropJob } from "@/lib/features/datasets/jobs";
 import { importJob } from "@/lib/features/imports/jobs";
-import { pollJob } from "@/lib/features/sources/request-poll";
+import { pollJob } from "@/lib/features/sources/jobs";
 import { withWaits } from "@/lib/runtime/jobs/activity";
 import { jobStates } from "@/lib/runtime/jobs/job";
 import { pageOfJobs } from "@/lib/runtime/jobs/job-page";

@@ -1,14 +1,17 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { rm, stat } from "node:fs/promises";
+import { statSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import path from "node:path";
 import { Worker } from "node:worker_threads";
 import { isMillraceError } from "@/lib/core/errors";
 import { MAX_FILE_BYTES } from "@/lib/core/limits";
 import { containerOf } from "@/lib/formats/text";
 import { prepareDataFolder } from "@/lib/runtime/data-folder";
+import { asTransientFault } from "@/lib/runtime/jobs/faults";
 import { packagePath } from "@/lib/runtime/package-path";
 import { fileRewritten } from "../errors";
+import type { CopyTask } from "./hash-worker";
 import type { Spooled } from "./spool";
 
 /** Below this, sending the bytes costs less than starting a thread. */
@@ -34,19 +37,16 @@ export async function transferFile(dataFolder: string, file: string): Promise<Tr
   // It lies in the past, so that no write can give it to the copy.
   const stampMs = (Math.floor(Date.now() / TICK_MS) - 1) * TICK_MS;
   try {
-    const { size, ctimeMs } = await stat(file);
+    // Nothing is awaited before the thread starts, or it would wait for the caller to open the data.
+    const { size, ctimeMs } = statSync(file);
     if (size < MIN_THREAD_BYTES || size > MAX_FILE_BYTES) return undefined;
-    const workerData = [
-      { file, size, ctimeMs },
-      { target, stampMs },
-    ];
-    const thread = new Worker(packagePath("dist/hash-worker.js"), { workerData });
+    const workerData: CopyTask = { file, size, ctimeMs, target, stampMs };
+    const thread = new Worker(packagePath("dist/hash-worker.cjs"), { workerData });
     const copied = once(thread, "exit").catch(async (error: unknown) => {
       await rm(target, { force: true });
       // An error keeps its code between threads, but not its class.
       if (error instanceof Error && "code" in error && error.code === "FILE_REWRITTEN") throw fileRewritten(name);
-      // That module brings the store along, which no command should load before it must.
-      throw (await import("@/lib/runtime/jobs/faults")).asTransientFault(error);
+      throw asTransientFault(error);
     });
     const begun = new Promise<string>((resolve) => thread.once("message", resolve));
     const fileHash = await Promise.race([begun, copied.then(() => begun)]);

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { open, rm } from "node:fs/promises";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { deserialize, serialize } from "node:v8";
 import { readChunks } from "@/lib/convert/chunks";
 import { buffersOf, freeNow } from "@/lib/convert/encode/free-now";
@@ -11,6 +12,9 @@ import { evaluator } from "@/lib/store";
 import type { ImportRun } from "../run/import-run";
 import { PlanTooNarrow } from "../run/load-chunks";
 
+/** The server is idle between two chunks, so freeing one and cutting another wait until the next is on its way. */
+const HANDOVER_MS = 5;
+
 /** It may not keep the chunk's bytes. */
 type Consumer = (chunk: ConvertedChunk, bytesRead: number) => Promise<void>;
 
@@ -18,18 +22,22 @@ type Consumer = (chunk: ConvertedChunk, bytesRead: number) => Promise<void>;
 function convertInOrder(run: ImportRun, plan: Plan, consume: Consumer): Promise<void> {
   const { services, job, file, definition, signal } = run;
   const { converters } = services;
-  let previous = Promise.resolve();
+  let previous: Promise<unknown> = Promise.resolve();
   return withLookupChannel(services, definition.lookups, signal, (lookups) =>
-    inParallel(readChunks(file, plan, signal), converters.threads + 2, (chunk) => {
+    inParallel(readChunks(file, plan, signal), converters.threads + 2, async (chunk) => {
       const turn = Promise.allSettled([previous, converters.convert(plan, chunk, job.id, lookups, evaluator.evaluate)]);
-      return (previous = turn.then(async ([before, converted]) => {
+      const consumed = turn.then(async ([before, converted]) => {
         if (before.status === "rejected") throw before.reason;
         if (converted.status === "rejected") throw converted.reason;
         if ("misfit" in converted.value) throw new PlanTooNarrow();
         signal.throwIfAborted();
         await consume(converted.value, chunk.bytesRead);
-        freeNow(buffersOf(converted.value));
-      }));
+        return converted.value;
+      });
+      previous = consumed;
+      const buffers = buffersOf(await consumed);
+      await sleep(HANDOVER_MS);
+      freeNow(buffers);
     }),
   );
 }

@@ -6,7 +6,7 @@ import type { Job } from "@/lib/runtime/jobs/job";
 import type { RawPath } from "../connections/connection";
 import { CHANGED, DATASET_GONE, leavesFileInInbox, listingCutShort, REFUSED } from "../errors";
 import { alertFileRefused, recordFileArrived } from "../health";
-import { pollJob } from "../request-poll";
+import { pollJob } from "../jobs";
 import { importIdsOf } from "../sources";
 import { takenStates, waitingStates } from "../states";
 import type { FailedFile, PollProgress } from "../views";

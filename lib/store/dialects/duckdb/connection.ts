@@ -1,12 +1,11 @@
-import { randomUUID } from "node:crypto";
-import { rm, writeFile } from "node:fs/promises";
-import path from "node:path";
 import { DuckDBConnection, type DuckDBValue, ResultReturnType } from "@duckdb/node-api";
 import type { Connection as Handle } from "@duckdb/node-bindings";
 import type { QueryResult } from "kysely";
+import { diskFull } from "@/lib/core/disk-full";
 import { messageOf } from "@/lib/core/errors";
-import { diskFull, loadAltered, storeBusy } from "../../errors";
+import { loadAltered, storeBusy } from "../../errors";
 import type { BulkLoad, Connection } from "../engine";
+import type { LoadFiles } from "./load-files";
 import { loadGate } from "./load-gate";
 import { readRowObjects } from "./read-rows";
 import { runInBackground } from "./run-in-background";
@@ -26,7 +25,7 @@ const bindable = (value: unknown): DuckDBValue =>
   (Number.isSafeInteger(value) ? BigInt(value as number) : value) as DuckDBValue;
 
 interface Pool {
-  tempFolder: string;
+  loadFiles: LoadFiles;
   /** The instance must be opened again before it serves another statement. */
   invalidate(): void;
   countLoad?(bytes: number): void;
@@ -56,23 +55,20 @@ export class DuckdbConnection implements Connection {
 
   async load({ table, columns, rows, bytes }: BulkLoad): Promise<void> {
     this.leaveGate ??= await loadGate.enter();
-    const file = path.join(this.pool.tempFolder, `load-${randomUUID()}`);
     // One buffer that holds the whole file fits any line, and saves stitching lines across buffers.
     const size = Math.max(bytes.length + 1024, DEFAULT_LINE_BYTES);
-    const copy = `COPY ${quoteName(table)} (${columns.map(quoteName).join(",")}) FROM ${quoteText(file)}
-      (FORMAT csv, ${COPY_OPTIONS}, MAX_LINE_SIZE ${size}, BUFFER_SIZE ${size})`;
     try {
-      await writeFile(file, bytes);
-      const rowsChanged =
-        bytes.length < LARGE_BYTES
+      const rowsChanged = await this.pool.loadFiles.with(bytes, async (file) => {
+        const copy = `COPY ${quoteName(table)} (${columns.map(quoteName).join(",")}) FROM ${quoteText(file)}
+          (FORMAT csv, ${COPY_OPTIONS}, MAX_LINE_SIZE ${size}, BUFFER_SIZE ${size})`;
+        return bytes.length < LARGE_BYTES
           ? (await this.native.run(copy)).rowsChanged
-          : await runInBackground(this.handle, copy);
+          : runInBackground(this.handle, copy);
+      });
       if (rowsChanged !== rows) throw loadAltered(`${rowsChanged} of ${rows} rows`);
       this.pool.countLoad?.(bytes.length);
     } catch (error) {
       throw this.explain(error);
-    } finally {
-      await rm(file, { force: true });
     }
   }
 

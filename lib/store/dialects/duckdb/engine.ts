@@ -13,6 +13,7 @@ import { replaceFile, worthCompacting, writeCompacted } from "./compact";
 import { DuckdbConnection, quoteText } from "./connection";
 import { duckdb, ROW_GROUP_ROWS } from "./dialect";
 import { lockFolder } from "./folder-lock";
+import { LoadFiles } from "./load-files";
 import { memoryLimit, releaseCachedBlocks } from "./memory";
 
 const MAX_IDLE = 8;
@@ -44,6 +45,8 @@ async function openInstance(folder: StoreFolders, tempFolder: string): Promise<D
     memory_limit: memoryLimit(),
     threads: String(os.availableParallelism()),
     checkpoint_threshold: "128MB",
+    // By default DuckDB counts the caller as one of its threads. A load's caller only waits, so a core would be idle.
+    external_threads: "0",
   };
   const config = bindings.create_config();
   for (const [name, value] of Object.entries(settings)) bindings.set_config(config, name, value);
@@ -78,6 +81,7 @@ export async function openDuckdb(folder: StoreFolders): Promise<Engine> {
   const tempFolder = path.join(folder.temp, "duckdb");
   const unlock = lockFolder(folder.root);
   let instance = await openInstance(folder, tempFolder).catch((error: unknown) => (unlock(), Promise.reject(error)));
+  const loadFiles = new LoadFiles(tempFolder);
   const admission = new Admission();
   /** A failed checkpoint, as on a full disk, spoils the instance until every connection has let go of it. */
   let invalid = false;
@@ -109,7 +113,7 @@ export async function openDuckdb(folder: StoreFolders): Promise<Engine> {
     const kept = purpose === "read" && idle.pop();
     const handle = kept || (await bindings.connect(instance));
     const connection = new DuckdbConnection(handle, {
-      tempFolder,
+      loadFiles,
       invalidate: () => void (invalid = true),
       countLoad,
       release(reusable) {
@@ -205,6 +209,7 @@ export async function openDuckdb(folder: StoreFolders): Promise<Engine> {
       closing = true;
       await Promise.allSettled([shrinking, releasing]);
       closeInstance();
+      loadFiles.clear();
       unlock();
     },
   };

@@ -1,6 +1,7 @@
+import { diskFull } from "@/lib/core/disk-full";
 import { messageOf, MillraceError } from "@/lib/core/errors";
 import { causeInChinese } from "@/lib/core/terms";
-import { diskFull, storeBusy, storeUnavailable } from "../../errors";
+import { storeBusy, storeUnavailable } from "../../errors";
 
 const storeRefused = (where: string, cause: unknown): MillraceError =>
   new MillraceError("STORE_REFUSED", {

@@ -1,0 +1,1 @@
+module.exports = require("./load-bundle.cjs").loadBundle("convert-worker").exports;
