@@ -3,9 +3,10 @@ import { isMillraceError } from "@/lib/core/errors";
 import { cacheBuilderOf, type CacheServices, columnCacheOf } from "@/lib/features/datasets/column-cache";
 import { listDatasets } from "@/lib/features/datasets/datasets";
 import { importJob } from "@/lib/features/imports/jobs";
+import { isFileArriving } from "@/lib/features/imports/spool/spool";
 import type { Services } from "@/lib/runtime/services";
 
-type Used = CacheServices & Services<"catalog" | "coordination">;
+type Used = CacheServices & Services<"catalog" | "coordination" | "folder">;
 
 const POLL_MS = 1000;
 /** Without any change, a round still notices pieces that were deleted or damaged, and removes outdated ones. */
@@ -18,14 +19,18 @@ const CHECK_BUDGET = 0.25;
 const BUDGET_WINDOW_MS = 30_000;
 const CHECK_POLL_MS = 200;
 
-async function waitForImports({ catalog }: Used, signal: AbortSignal): Promise<void> {
-  for (
-    const deadline = Date.now() + MAX_PAUSE_MS;
-    Date.now() < deadline;
-    await sleep(POLL_MS / 4, undefined, { signal })
-  )
-    if (!(await catalog.job.findFirst({ where: { state: "running", kind: importJob.kind }, select: { id: true } })))
-      return;
+async function isImporting({ catalog, folder }: Used): Promise<boolean> {
+  if (isFileArriving(folder)) return true;
+  const running = await catalog.job.findFirst({
+    where: { state: "running", kind: importJob.kind },
+    select: { id: true },
+  });
+  return running !== null;
+}
+
+async function waitForImports(services: Used, signal: AbortSignal): Promise<void> {
+  const deadline = Date.now() + MAX_PAUSE_MS;
+  while (Date.now() < deadline && (await isImporting(services))) await sleep(POLL_MS / 2, undefined, { signal });
 }
 
 /** One round for all own datasets. False if another process is at it. */

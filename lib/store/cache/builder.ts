@@ -1,6 +1,8 @@
 import { rmSync, statfsSync } from "node:fs";
 import path from "node:path";
+import pLimit from "p-limit";
 import { isMillraceError } from "@/lib/core/errors";
+import { getOrCreate } from "@/lib/core/get-or-create";
 import { isOwnShards, type Snapshot } from "../query/own-shards";
 import type { RowSource } from "../query/row-source";
 import { readSnapshot } from "../query/snapshot";
@@ -33,6 +35,15 @@ export interface Round {
   /** Waits while imports need the database. */
   pause?(): Promise<void>;
 }
+
+interface Candidate {
+  snapshot: Snapshot;
+  month: OwnMonth;
+}
+
+const keyOf = ({ snapshot, month }: Candidate): string => `${snapshot.name} ${month.month}`;
+const needsWork = ({ month }: Candidate): boolean =>
+  !month.isBeingRewritten && (!month.isComplete || month.hasManyPieces);
 
 /** The next round may well succeed: the rows changed meanwhile, or the database was away. */
 const isTransient = (error: unknown): boolean =>
@@ -70,7 +81,7 @@ export class CacheBuilder {
     if (maxBytes === 0 || isInDuckdb({ store })) return;
 
     const own = new Map<string, OwnMonth[]>();
-    const all: Array<{ snapshot: Snapshot; month: OwnMonth }> = [];
+    const all: Candidate[] = [];
     for (const { name } of datasets.filter(({ isAttached }) => !isAttached)) {
       await this.attempt(name, name, signal, async () => {
         const snapshot = await readSnapshot(store, name, { signal });
@@ -82,30 +93,8 @@ export class CacheBuilder {
       });
     }
 
-    let room = maxBytes;
-    for (const { snapshot, month } of all.sort((a, b) => b.month.month.localeCompare(a.month.month))) {
-      const key = `${snapshot.name} ${month.month}`;
-      const fits = (this.neededBytes.get(key) ?? 1) <= room;
-      if (fits && !month.isBeingRewritten && (!month.isComplete || month.hasManyPieces)) {
-        await this.attempt(snapshot.name, key, signal, async () => {
-          if (!this.hasFreeDisk(month.missingRows, snapshot)) return;
-          const place = { ...(await cache.workplace(signal)), pause };
-          if (!month.isComplete) await month.fetch(place);
-          if (await folderOf(snapshot.name).areIntact(month.links)) await month.merge(place);
-        });
-      }
-      const bytes = bytesOf(month.links);
-      if (bytes <= room) {
-        room -= bytes;
-        if (fits) this.neededBytes.delete(key);
-      } else {
-        this.neededBytes.set(key, bytes);
-        for (const { file } of month.links.splice(0)) rmSync(file, { force: true });
-        // Older months would only be copied to be removed.
-        room = 0;
-      }
-      if (!fits) room = 0;
-    }
+    all.sort((a, b) => b.month.month.localeCompare(a.month.month));
+    let room = await this.fillRoom(all, { signal, pause });
     for (const [name, months] of own) {
       const used = new Set(months.flatMap(({ links }) => links.map(({ file }) => file)));
       this.removeUnused(folderOf(name).list(), ({ file }) => used.has(file));
@@ -161,6 +150,51 @@ export class CacheBuilder {
         ({ month, rows: count }) => !this.hasFailedLately(`${source.name} ${month}`) && this.hasFreeDisk(count, source),
       );
     return { state: isBuilding ? "building" : "partial", ...sizes, rows };
+  }
+
+  /** Completes the months in order while they fit, removes the pieces of the others, and returns the room that is left. */
+  private async fillRoom(all: Candidate[], { signal, pause }: Omit<Round, "datasets">): Promise<number> {
+    const { cache } = this;
+    const writes = pLimit(1);
+    const updates = new Map<Candidate, Promise<void>>();
+    const update = (candidate: Candidate): Promise<void> =>
+      getOrCreate(updates, candidate, () => {
+        const { snapshot, month } = candidate;
+        return this.attempt(snapshot.name, keyOf(candidate), signal, async () => {
+          if (!this.hasFreeDisk(month.missingRows, snapshot)) return;
+          const place = { ...(await cache.workplace(signal)), pause, writes };
+          if (!month.isComplete) await month.fetch(place);
+          if (await cache.of(snapshot.name).folder.areIntact(month.links)) await month.merge(place);
+        });
+      });
+
+    let room = cache.options.maxBytes;
+    try {
+      for (const [index, candidate] of all.entries()) {
+        const [key, { month }, next] = [keyOf(candidate), candidate, all[index + 1]];
+        const fits = (this.neededBytes.get(key) ?? 1) <= room;
+        const updating = updates.get(candidate) ?? (fits && needsWork(candidate) ? update(candidate) : undefined);
+        // One month keeps only one core busy, so the next is begun too, unless it has been left out before.
+        const isNextDue = updating && fits && next && needsWork(next) && !this.neededBytes.has(keyOf(next));
+        if (isNextDue && this.hasFreeDisk(month.missingRows + next.month.missingRows, next.snapshot))
+          update(next).catch(() => {});
+        await updating;
+        const bytes = bytesOf(month.links);
+        if (bytes <= room) {
+          room -= bytes;
+          if (fits) this.neededBytes.delete(key);
+        } else {
+          this.neededBytes.set(key, bytes);
+          for (const { file } of month.links.splice(0)) rmSync(file, { force: true });
+          // Older months would only be copied to be removed.
+          room = 0;
+        }
+        if (!fits) room = 0;
+      }
+    } finally {
+      await Promise.allSettled(updates.values());
+    }
+    return room;
   }
 
   private usedBytes(): number {

@@ -4,6 +4,7 @@ import { rm } from "node:fs/promises";
 import path from "node:path";
 import { crc32 } from "node:zlib";
 import { sql } from "kysely";
+import type { LimitFunction } from "p-limit";
 import { DAY_MS } from "@/lib/core/values/calendar";
 import type { Sql } from "../dialects/dialect";
 import { packetTooSmall } from "../dialects/mysql/errors";
@@ -23,6 +24,8 @@ export interface Workplace {
   signal: AbortSignal;
   /** Awaited before each query to MySQL, and before a file is written. */
   pause?(this: void): Promise<void>;
+  /** Makes copies that are fetched together take turns at writing, which is what takes memory. */
+  writes?: LimitFunction;
 }
 
 export interface Copy {
@@ -43,17 +46,20 @@ interface Original {
 }
 
 export async function writeParquet(
-  { duckdb, tempFolder, signal, pause }: Workplace,
+  { duckdb, tempFolder, signal, pause, writes }: Workplace,
   from: Sql,
   rowBytes = 1,
 ): Promise<Pick<Copy, "file" | "rows">> {
-  await pause?.();
   const file = path.join(tempFolder, `copy-${randomUUID()}.parquet`);
   const groupRows = Math.max(Math.min(Math.floor(GROUP_BYTES / rowBytes), GROUP_ROWS), MIN_GROUP_ROWS);
   const copy = sql`COPY (SELECT * ${from}) TO ${sql.lit(file)} 
     (FORMAT parquet, PARQUET_VERSION V2, COMPRESSION lz4, ROW_GROUP_SIZE ${sql.lit(groupRows)})`;
+  async function write(): Promise<number> {
+    await pause?.();
+    return duckdb.read(signal, (session) => session.run(copy), DAY_MS);
+  }
   try {
-    return { file, rows: await duckdb.read(signal, (session) => session.run(copy), DAY_MS) };
+    return { file, rows: await (writes ? writes(write) : write()) };
   } catch (error) {
     await rm(file, { force: true });
     throw error;

@@ -13,7 +13,7 @@ import { bytesOf, type Piece, type PieceFolder } from "./piece-folder";
 import { copiedColumns, fromParts, type Part } from "./source";
 
 /** The rows of one query to MySQL. Between two, the cache gives way to imports. */
-const BATCH_ROWS = 100_000;
+const BATCH_ROWS = 50_000;
 /** Each piece adds to every query. */
 const MAX_PIECES = 4;
 /** Parquet makes a row about this many times smaller. */

@@ -33,8 +33,9 @@ function hashOf(descriptor: number): string {
 
 // Node closes what a thread leaves open.
 const original = openSync(file, "r");
-const fileHash = hashOf(original);
+// The column cache gives way as soon as a file appears.
 const copy = openSync(target, "w+", 0o600);
+const fileHash = hashOf(original);
 let begun = false;
 for (const block of blocksOf(original)) {
   writeFileSync(copy, block);

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
-import { createWriteStream } from "node:fs";
+import { createWriteStream, readdirSync, statSync } from "node:fs";
 import { rm, stat } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
@@ -17,6 +17,8 @@ import { hashFile } from "./copy-file";
 import { writtenSoFar } from "./written-files";
 
 const WRITE_BUFFER_BYTES = 4 << 20;
+/** A command's copy stays empty for about this long, while its file is hashed. */
+const ARRIVAL_MS = 1000;
 
 /** An import's own copy of a file, in the data folder. `spooled` is its name there. */
 export const spooledSchema = z.object({
@@ -69,6 +71,14 @@ export async function spoolFile(folder: DataFolder, file: string): Promise<Spool
   const fileHash = written?.hash.digest("hex") ?? (await hashFile(file, size));
   await linkOrCopy(file, spoolPath(folder, spooled));
   return { spooled, fileHash, fileBytes: size, fileChangedAt: mtimeMs };
+}
+
+/** Whether a file is being spooled, which comes before its import is queued. */
+export function isFileArriving(folder: DataFolder): boolean {
+  return readdirSync(folder.files).some((spooled) => {
+    const changedAtMs = statSync(spoolPath(folder, spooled), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    return Math.abs(Date.now() - changedAtMs) < ARRIVAL_MS;
+  });
 }
 
 export function removeSpooled(folder: DataFolder, spooled: string): Promise<void> {
