@@ -81,7 +81,7 @@ export const filters = (lowest: number): Question[] =>
     );
 
 export const cases: Array<[string, number, Question[]]> = [
-  ["a filter's first page with its total", 15, filters(400)],
+  ["a filter's first page with its total", 15, [400, 401, 402].flatMap(filters)],
   ["top values", 15, ["level", "status", "service"].map(topValues)],
   ["a sum by day", 15, ["duration", "status", "id"].map(sumByDay)],
   ["a word in any column", 5, ["slow", "missed", "items/777"].map(word)],

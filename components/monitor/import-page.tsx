@@ -11,7 +11,6 @@ import { PageHeader } from "@/components/ui/page-header";
 import type { ImportDetail } from "@/lib/features/admin/monitor/imports";
 import { throughput } from "@/lib/features/admin/monitor/throughput";
 import { withoutIdleTime } from "@/lib/features/admin/monitor/timeline";
-import { isSettled } from "@/lib/features/imports/after-import/settled";
 import { isFinished } from "@/lib/runtime/jobs/job";
 import { ThroughputChart } from "./charts";
 import { ImportActions } from "./import-actions";
@@ -21,7 +20,7 @@ import { ImportNotices } from "./import-notices";
 import { ImportMeter, ImportSum } from "./import-sum";
 import { ImportTimeline } from "./import-timeline";
 import { StateBadge } from "./state-badge";
-import { rateOf, refreshMs } from "./work";
+import { importRefreshMs, rateOf } from "./work";
 
 function Throughput({ detail }: { detail: ImportDetail }): ReactNode {
   const t = useTranslations("monitor.story");
@@ -45,7 +44,7 @@ export function ImportPage({ first }: { first: ImportDetail }): ReactNode {
   const query = useApi(
     "GET /monitor/imports/:id",
     { id: first.id },
-    { initialData: first, refetchInterval: ({ state: { data = first } }) => refreshMs(!isSettled(data)) },
+    { initialData: first, refetchInterval: ({ state: { data = first } }) => importRefreshMs(data) },
   );
   const detail = query.data ?? first;
   const published = detail.state === "done" || detail.state === "undone";

@@ -1,8 +1,15 @@
 import { useTranslations } from "next-intl";
 import { z } from "zod";
 import { useApi } from "@/components/api";
+import type { ImportDetail } from "@/lib/features/admin/monitor/imports";
 import type { Work } from "@/lib/features/admin/monitor/overview";
+import { isSettled } from "@/lib/features/imports/after-import/settled";
 import type { ImportView } from "@/lib/features/imports/import-view";
+import { isFinished } from "@/lib/runtime/jobs/job";
+
+const ENDING_REFRESH_MS = 200;
+/** Planning and publishing take less, and so does all of a small import. */
+const SHORT_STAGE_MS = 1500;
 
 export function isImport(work: Work): work is ImportView {
   return "file" in work;
@@ -11,6 +18,15 @@ export function isImport(work: Work): work is ImportView {
 /** How often to ask again: each second while something moves. */
 export function refreshMs(moving: boolean): number {
   return moving ? 1000 : 4000;
+}
+
+/** The same for one import, and more often when it may be about to end, so that its end shows without delay. */
+export function importRefreshMs(detail: ImportDetail): number {
+  const { progress, nowMs, createdAt } = detail;
+  const stageMs = nowMs - (progress?.stages.at(-1)?.at ?? Date.parse(createdAt));
+  const secondsLeft = progress?.secondsLeft ?? null;
+  const mayEnd = secondsLeft === null ? stageMs < SHORT_STAGE_MS : secondsLeft <= 1;
+  return mayEnd && !isFinished(detail) ? ENDING_REFRESH_MS : refreshMs(!isSettled(detail));
 }
 
 /** What jobs other than imports report, if they can tell. */

@@ -14,6 +14,8 @@ import { type CopiedColumn, csvLine, fromCsv } from "./csv-lines";
 import { oddLettersOf } from "./letter-case";
 
 const WRITE_CHARACTERS = 1 << 18;
+/** Odd letters are among these, and searching for these is seven times faster. */
+const NEITHER_ASCII_NOR_CHINESE = /[\u0080-\u2dff\ua000-\uff00\uff21-\uff5a]/;
 /** A row group is held in memory until it is written. Each costs a query a fixed time, so they are as large as that allows. */
 const [GROUP_ROWS, MIN_GROUP_ROWS, GROUP_BYTES] = [491_520, 2048, 48 << 20];
 
@@ -77,7 +79,7 @@ export async function copyRows(place: Workplace, { server, columns, tables, sums
   // Writing without a turn of the event loop holds the server back when the disk is slow.
   function flush(): void {
     if (descriptor !== undefined) writeFileSync(descriptor, text);
-    hasOddCase ||= oddLetters.test(text);
+    hasOddCase ||= NEITHER_ASCII_NOR_CHINESE.test(text) && oddLetters.test(text);
     [characters, checksum, text, textSum] = [characters + text.length, checksum + BigInt(textSum), "", 0];
   }
   function take(line: string | null): void {
