@@ -4,7 +4,7 @@ import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { logColumns, type LogShape, type Sample, writeLogs } from "./data";
 import { compare, heading, mediansInTurns, report } from "./measure";
-import { discard, type Rig, runPeer, stores, timeImport, timeMysqlPeer } from "./rig";
+import { type Cost, discard, reportCpu, type Rig, runPeer, stores, timeImport, timeMysqlPeer } from "./rig";
 
 async function timeReadCsv(rig: Rig, { file, rows, sum }: Sample): Promise<number> {
   const { time, stdout } = await runPeer("readCsv", file, logColumns, rig.file("peer.duckdb"));
@@ -16,23 +16,27 @@ async function timeReadCsv(rig: Rig, { file, rows, sum }: Sample): Promise<numbe
 export async function csvImports(rig: Rig): Promise<void> {
   heading("A CSV file of 5M rows into MySQL, whole command (median of 3, in turns)");
   const sample = writeLogs(rig.file("logs.csv"), { rows: rig.scaled(5e6) });
+  const costs: Cost[] = [];
   const [ours, peer] = await mediansInTurns(
-    async () => (await timeImport(rig, "mysql", sample)).time,
+    async () => (costs.push(await timeImport(rig, "mysql", sample)), costs.at(-1)!.time),
     async () => (await timeMysqlPeer(rig, rig.localInfile ? "loadData" : "inserts", logColumns, [sample]))[0]!,
   );
   if (rig.localInfile) compare("against LOAD DATA", ours!, peer!, { faster: rig.isMariadb ? 1.8 : 1.5 });
   else compare("with local_infile off, against batched inserts", ours!, peer!, { faster: 1.7 });
+  reportCpu(costs);
   discard(sample);
 }
 
 export async function embeddedImports(rig: Rig): Promise<void> {
   heading("A CSV file of 5M rows into the built-in store, whole command (median of 3, in turns)");
   const sample = writeLogs(rig.file("logs.csv"), { rows: rig.scaled(5e6) });
+  const costs: Cost[] = [];
   const [ours, peer] = await mediansInTurns(
-    async () => (await timeImport(rig, "embedded", sample)).time,
+    async () => (costs.push(await timeImport(rig, "embedded", sample)), costs.at(-1)!.time),
     () => timeReadCsv(rig, sample),
   );
   compare("against read_csv", ours!, peer!, { slower: 2 });
+  reportCpu(costs);
   discard(sample);
 }
 

@@ -6,6 +6,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const idleMs = (): number => os.cpus().reduce((sum, { times }) => sum + times.idle, 0) / os.cpus().length;
 
+/** Of all cores together, since the machine started. */
+export const busySeconds = (): number =>
+  os.cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys + times.irq, 0) / 1000;
+
 /** Gives every contender the same start: the last run's writes and clean-up are over, and the file is in memory. */
 export async function settle(file: string): Promise<void> {
   execFileSync("sync");

@@ -6,17 +6,18 @@ import { promisify } from "node:util";
 import { createInstallation, type Installation } from "@/test/support/installation";
 import { runSql } from "@/test/support/servers";
 import type { Sample } from "./data";
-import { seconds, settle } from "./measure";
+import { busySeconds, median, report, seconds, settle } from "./measure";
 
 export type StoreName = "mysql" | "embedded";
 export const stores: StoreName[] = ["mysql", "embedded"];
 
-/** Makes a command tell its peak memory as it ends. */
-const REPORT_MEMORY = `--import=data:text/javascript,${encodeURIComponent(
-  'process.on("exit", () => console.error("peak-kb", process.resourceUsage().maxRSS))',
+/** Makes a command tell its peak memory and its processor time as it ends. */
+const REPORT_USAGE = `--import=data:text/javascript,${encodeURIComponent(
+  'process.on("exit", () => console.error("usage", JSON.stringify(process.resourceUsage())))',
 )}`;
 
-type Cost = { time: number; peakMb: number };
+/** The processor times are the command's, and that of all else on the machine, which is mostly the database. */
+export type Cost = { time: number; peakMb: number; ownCpu: number; otherCpu: number };
 
 export interface Rig {
   servers: { mysqlUrl: string; redisUrl: string };
@@ -53,11 +54,18 @@ export async function onEachStore(
 
 /** Times a whole command. */
 export async function command(installation: Installation, ...args: string[]): Promise<Cost> {
-  const start = performance.now();
-  const { status, stdout, stderr } = await installation.launch(args, { NODE_OPTIONS: REPORT_MEMORY }).ended;
+  const [start, busyBefore] = [performance.now(), busySeconds()];
+  const { status, stdout, stderr } = await installation.launch(args, { NODE_OPTIONS: REPORT_USAGE }).ended;
   assert.equal(status, 0, stdout + stderr);
-  const peaks = [...stderr.matchAll(/peak-kb (\d+)/g)].map((match) => Number(match[1]));
-  return { time: (performance.now() - start) / 1000, peakMb: Math.round(Math.max(...peaks) / 1024) };
+  const time = (performance.now() - start) / 1000;
+  const usage: NodeJS.ResourceUsage = JSON.parse([...stderr.matchAll(/usage (\{.*\})/g)].at(-1)![1]!);
+  const ownCpu = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
+  return { time, peakMb: Math.round(usage.maxRSS / 1024), ownCpu, otherCpu: busySeconds() - busyBefore - ownCpu };
+}
+
+export function reportCpu(costs: Cost[]): void {
+  const [own, other] = [median(costs.map(({ ownCpu }) => ownCpu)), median(costs.map(({ otherCpu }) => otherCpu))];
+  report("  processor time of the command, and of all else", `${own.toFixed(1)} s, ${other.toFixed(1)} s`);
 }
 
 export async function assertHolds(

@@ -5,6 +5,8 @@ import { program } from "./program";
 
 // EPIPE means that a reader such as `head` has closed the pipe, which is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+// If the log's reader has gone, Next would report that in the log, fail again, and so on for ever.
+process.stderr.on("error", () => {});
 
 async function main(): Promise<void> {
   try {

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { assertPagesBuilt } from "../support/browser";
 import { createInstallation } from "../support/installation";
@@ -55,4 +56,16 @@ it("ends cleanly on SIGTERM, and prints no link once there is an admin", async (
   web = await startWebServer(installation);
   expect(web.setupUrl).toBeUndefined();
   expect((await web.request("/api/people", { headers: session })).status).toBe(200);
+});
+
+it("serves on, and still ends on SIGTERM, when nobody reads its log any more", async () => {
+  const { child, request } = web;
+  // The installation expects to read the log to its end.
+  child.stderr.push(null);
+  await once(child.stderr, "close");
+  const [imported] = await installation.json("import", installation.file("a.csv", "n,m\n1,2\n"), "--into", "logged");
+  expect(imported.state).toBe("done");
+  expect((await request("/api/health", { signal: AbortSignal.timeout(10_000) })).status).toBe(200);
+  child.kill("SIGTERM");
+  expect((await child.ended).status).toBe(0);
 });

@@ -12,7 +12,7 @@ export async function hashFile(file: string, length: number): Promise<string> {
 }
 
 /** A file as it was found. What is appended to it later is left out. */
-export interface FoundFile {
+interface FoundFile {
   file: string;
   size: number;
   ctimeMs: number;

@@ -5,15 +5,27 @@ import { closeSync, fstatSync, openSync, readSync, utimesSync, writeFileSync } f
 import path from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { fileRewritten } from "../errors";
-import type { FoundFile } from "./copy-file";
 
-export interface CopyTask extends FoundFile {
+export interface CopyTask {
+  file: string;
+  /** The file's size when it was found. It may have grown since. */
+  leastBytes: number;
   target: string;
   /** A copy that proves to have the hashed bytes is given this as the time of its last change. */
   stampMs: number;
 }
 
-const { file, size, ctimeMs, target, stampMs } = workerData as CopyTask;
+/** The thread's one message, which it sends once the copy has its first block. */
+export interface Hashed {
+  fileHash: string;
+  fileBytes: number;
+}
+
+const { file, leastBytes, target, stampMs } = workerData as CopyTask;
+// Node closes what a thread leaves open.
+const original = openSync(file, "r");
+const { size, ctimeMs } = fstatSync(original);
+if (size < leastBytes) throw fileRewritten(path.basename(file));
 /** Small enough to stay in the processor's cache between being read and being used. */
 const buffer = Buffer.allocUnsafeSlow(512 << 10);
 
@@ -31,15 +43,13 @@ function hashOf(descriptor: number): string {
   return hash.digest("hex");
 }
 
-// Node closes what a thread leaves open.
-const original = openSync(file, "r");
 // The column cache gives way as soon as a file appears.
 const copy = openSync(target, "w+", 0o600);
 const fileHash = hashOf(original);
 let begun = false;
 for (const block of blocksOf(original)) {
   writeFileSync(copy, block);
-  if (!begun) parentPort!.postMessage(fileHash);
+  if (!begun) parentPort!.postMessage({ fileHash, fileBytes: size } satisfies Hashed);
   begun = true;
 }
 if (fstatSync(original).ctimeMs !== ctimeMs && hashOf(copy) !== fileHash) throw fileRewritten(path.basename(file));

@@ -11,7 +11,7 @@ import { prepareDataFolder } from "@/lib/runtime/data-folder";
 import { asTransientFault } from "@/lib/runtime/jobs/faults";
 import { packagePath } from "@/lib/runtime/package-path";
 import { fileRewritten } from "../errors";
-import type { CopyTask } from "./hash-worker";
+import type { CopyTask, Hashed } from "./hash-worker";
 import type { Spooled } from "./spool";
 
 /** Below this, sending the bytes costs less than starting a thread. */
@@ -38,9 +38,9 @@ export async function transferFile(dataFolder: string, file: string): Promise<Tr
   const stampMs = (Math.floor(Date.now() / TICK_MS) - 1) * TICK_MS;
   try {
     // Nothing is awaited before the thread starts, or it would wait for the caller to open the data.
-    const { size, ctimeMs } = statSync(file);
+    const { size } = statSync(file);
     if (size < MIN_THREAD_BYTES || size > MAX_FILE_BYTES) return undefined;
-    const workerData: CopyTask = { file, size, ctimeMs, target, stampMs };
+    const workerData: CopyTask = { file, leastBytes: size, target, stampMs };
     const thread = new Worker(packagePath("dist/hash-worker.cjs"), { workerData });
     const copied = once(thread, "exit").catch(async (error: unknown) => {
       await rm(target, { force: true });
@@ -48,11 +48,11 @@ export async function transferFile(dataFolder: string, file: string): Promise<Tr
       if (error instanceof Error && "code" in error && error.code === "FILE_REWRITTEN") throw fileRewritten(name);
       throw asTransientFault(error);
     });
-    const begun = new Promise<string>((resolve) => thread.once("message", resolve));
-    const fileHash = await Promise.race([begun, copied.then(() => begun)]);
+    const begun = new Promise<Hashed>((resolve) => thread.once("message", resolve));
+    const hashed = await Promise.race([begun, copied.then(() => begun)]);
     // Only plain text is read from start to end. A zip lists its members last.
     if ((await containerOf({ path: target, name })) !== "plain") await copied;
-    return { handedOver: { spooled, fileHash, fileBytes: size, fileChangedAt: stampMs }, copied };
+    return { handedOver: { spooled, ...hashed, fileChangedAt: stampMs }, copied };
   } catch (error) {
     if (isMillraceError(error)) throw error;
     return undefined;
