@@ -28,3 +28,10 @@ describe.skipIf(!servers)("loading by INSERT", () => {
     }
   });
 });
+
+it("leaves only short whole numbers, NULL and bytes unquoted, and cuts lists between rows", () => {
+  const bytes = Buffer.from(`7,-7,1.50,00010101000000,NULL,X'4F',"7"\n8,""\n9,"a""b"\n`);
+  const rows = [`(7,"-7","1.50","00010101000000",NULL,X'4F',"7")`, '(8,"")', '(9,"a""b")'];
+  expect([...valueLists(bytes)]).toEqual([rows.join()]);
+  expect([...valueLists(bytes, 20)]).toEqual([rows[0], rows.slice(1).join()]);
+});

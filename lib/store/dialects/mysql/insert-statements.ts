@@ -1,43 +1,80 @@
-const [QUOTE, COMMA, LF, BACKSLASH, LETTER_N, LETTER_X] = [0x22, 0x2c, 0x0a, 0x5c, 0x4e, 0x58];
-const [OPEN, CLOSE] = [0x28, 0x29];
+import { BACKSLASH, COMMA, isDigit, LF, QUOTE } from "@/lib/core/values/ascii";
+
+const [OPEN, CLOSE, LETTER_N, LETTER_X] = [0x28, 0x29, 0x4e, 0x58];
 /** MySQL 8 takes a fifth longer for each row of a list of 1 MB, whose parse tree outgrows the processor's cache. */
 const LIST_BYTES = 96 << 10;
+/** A longer run of digits may be a time, which would lose its leading zeros as a number. */
+const MAX_NUMBER_DIGITS = 13;
 
-/**
- * Bulk-load lines as the value lists of multi-row INSERTs, for servers that forbid `LOAD DATA LOCAL`.
- * A quoted cell is a string literal already, once its backslashes are doubled; bare cells gain quotes, other than
- * NULL and bytes such as X'4F'. Only a list of one row can be longer than `maxBytes`.
- */
-export function* valueLists(lines: Uint8Array, maxBytes: number = LIST_BYTES): Generator<string> {
-  // At worst, a line of one digit grows from two bytes to six.
-  const out = Buffer.allocUnsafe(lines.length * 3);
-  let length = 0;
-  let at = 0;
-  const limit = Math.min(maxBytes, LIST_BYTES);
-  while (at < lines.length) {
-    if (length > 0) out[length++] = COMMA;
-    const rowStart = length;
+/** Each list is made into a string at once, so one buffer serves for all that fit it. */
+const shared = Buffer.allocUnsafeSlow(2 * LIST_BYTES);
+
+/** Writes lines as rows. What does not fit `out` is dropped, but still counted in `length`. */
+class ListWriter {
+  at = 0;
+  length = 0;
+
+  constructor(private readonly lines: Uint8Array) {}
+
+  /** Writes the line at `at`, with a comma after it. */
+  writeRow(out: Buffer): void {
+    const { lines } = this;
+    let { at, length } = this;
     out[length++] = OPEN;
     for (let separator = COMMA; separator === COMMA;) {
-      if (lines[at] === QUOTE) {
-        for (let quotes = 0; quotes % 2 === 1 || lines[at] === QUOTE;) {
-          const byte = (out[length++] = lines[at++]!);
-          if (byte === QUOTE) quotes++;
-          else if (byte === BACKSLASH) out[length++] = BACKSLASH;
+      let byte = lines[at]!;
+      if (byte === QUOTE) {
+        // A doubled quote is read as the end of one text and the start of another.
+        while (byte === QUOTE) {
+          out[length++] = QUOTE;
+          while ((byte = lines[++at]!) !== QUOTE) {
+            out[length++] = byte;
+            if (byte === BACKSLASH) out[length++] = BACKSLASH;
+          }
+          out[length++] = QUOTE;
+          byte = lines[++at]!;
         }
       } else {
-        const quoted = lines[at] !== LETTER_N && lines[at] !== LETTER_X;
+        let end = at;
+        while (isDigit(lines[end]!)) end++;
+        const isWhole = end > at && end - at <= MAX_NUMBER_DIGITS && (lines[end] === COMMA || lines[end] === LF);
+        const quoted = !isWhole && byte !== LETTER_N && byte !== LETTER_X;
         if (quoted) out[length++] = QUOTE;
-        while (lines[at] !== COMMA && lines[at] !== LF) out[length++] = lines[at++]!;
+        for (; byte !== COMMA && byte !== LF; byte = lines[++at]!) out[length++] = byte;
         if (quoted) out[length++] = QUOTE;
       }
       separator = lines[at++]!;
       out[length++] = separator === COMMA ? COMMA : CLOSE;
     }
-    if (length > limit && rowStart > 0) {
-      yield out.toString("utf8", 0, rowStart - 1);
-      length = out.copy(out, 0, rowStart, length);
-    }
+    out[length++] = COMMA;
+    this.at = at;
+    this.length = length;
   }
-  if (length > 0) yield out.toString("utf8", 0, length);
+
+  /** As many rows as fit `limit` bytes, or else one. */
+  nextList(limit: number): string {
+    let [at, length] = [this.at, (this.length = 0)];
+    while (this.at < this.lines.length) {
+      this.writeRow(shared);
+      if (this.length > limit) break;
+      ({ at, length } = this);
+    }
+    const rowBytes = this.length;
+    this.at = at;
+    if (length > 0) return shared.toString("utf8", 0, length - 1);
+    const out = Buffer.allocUnsafe(rowBytes);
+    this.length = 0;
+    this.writeRow(out);
+    return out.toString("utf8", 0, rowBytes - 1);
+  }
+}
+
+/**
+ * Bulk-load lines as the value lists of multi-row INSERTs, for servers that forbid `LOAD DATA LOCAL`.
+ * A quoted cell is a string literal already, once its backslashes are doubled; bare cells gain quotes, other than
+ * short whole numbers, NULL and bytes such as X'4F'. Only a list of one row can be longer than `maxBytes`.
+ */
+export function* valueLists(lines: Uint8Array, maxBytes: number = LIST_BYTES): Generator<string> {
+  const writer = new ListWriter(lines);
+  while (writer.at < lines.length) yield writer.nextList(Math.min(maxBytes, LIST_BYTES));
 }
