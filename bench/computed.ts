@@ -2,7 +2,7 @@ import { writeLogs } from "./data";
 import { compare, heading, median, mediansInTurns, report, settle } from "./measure";
 import { apply, assertHolds, command, discard, inFresh, type Rig, stores } from "./rig";
 
-const columns = [
+export const computed = [
   { name: "level", expression: "lower(level)" },
   { name: "item", expression: "replace(path, '/api/v1/items/', '')" },
   { name: "cost", expression: "duration * 0.25" },
@@ -15,18 +15,18 @@ export async function computedColumns(rig: Rig): Promise<void> {
     const peaksMb = { computed: [] as number[], plain: [] as number[] };
     const timeWith = (kind: keyof typeof peaksMb): Promise<number> =>
       inFresh(rig, store, async (installation) => {
-        await apply(installation, { name: "d", columns: kind === "computed" ? columns : [] });
+        await apply(installation, { name: "d", columns: kind === "computed" ? computed : [] });
         await settle(sample.file);
         const run = await command(installation, "import", sample.file, "--into", "d");
         await assertHolds(installation, "d", sample);
         peaksMb[kind].push(run.peakMb);
         return run.time;
       });
-    const [computed, plain] = await mediansInTurns(
+    const [withColumns, plain] = await mediansInTurns(
       () => timeWith("computed"),
       () => timeWith("plain"),
     );
-    compare(store, computed!, plain!, { slower: 1.5 });
+    compare(store, withColumns!, plain!, { slower: 1.5 });
     const [withMb, withoutMb] = [median(peaksMb.computed), median(peaksMb.plain)];
     report(
       `${store}, peak memory with and without`,

@@ -33,7 +33,7 @@ function accessTime(time: Date): string {
 }
 
 /** A public site's: clients from anywhere, a few of them signed in, and some pages far more popular than others. */
-function variedAccess(): Line {
+export function variedAccess(): Line {
   const random = seededRandom(1);
   const below = (limit: number): number => Math.floor(random() * limit);
   return (index, time) => {
@@ -77,7 +77,7 @@ const OTHER_LOGS: Array<[name: string, line: Line, ...options: string[]]> = [
   ],
 ];
 
-function writeLog(file: string, records: number, line: Line): string {
+export function writeLog(file: string, records: number, line: Line): string {
   fs.writeFileSync(file, "");
   for (let start = 0; start < records; start += LINES_PER_WRITE) {
     const indexes = Array.from({ length: Math.min(LINES_PER_WRITE, records - start) }, (_, offset) => start + offset);

@@ -8,6 +8,7 @@ import { inBrowser } from "./browser";
 import { columnCache, importBesideCache, largeColumnCache } from "./cache";
 import { computedColumns } from "./computed";
 import { deviceFeed, enrichment } from "./feeds";
+import { featuresByInterface } from "./features";
 import { following } from "./follow";
 import { csvImports, embeddedImports, memory, spellings } from "./imports";
 import { keyedImports } from "./keys";
@@ -40,6 +41,7 @@ const parts: Record<string, (rig: Rig) => Promise<void>> = {
   follow: following,
   growth,
   browser: inBrowser,
+  features: featuresByInterface,
 };
 
 const { values, positionals } = parseArgs({

@@ -47,10 +47,10 @@ export async function mediansInTurns(...runs: Array<() => Promise<number>>): Pro
   return times.map(median);
 }
 
-const formatSeconds = (time: number): string =>
+export const formatSeconds = (time: number): string =>
   time < 1 ? `${(time * 1000).toPrecision(3)} ms` : `${time.toPrecision(3)} s`;
 
-function line(cells: string[]): void {
+export function line(cells: string[]): void {
   console.log(cells.map((cell, index) => (index === 0 ? cell.padEnd(66) : cell.padStart(10))).join(" "));
 }
 

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { afterEach, beforeEach, expect, it } from "vitest";
+import { afterEach, beforeEach, expect, it, onTestFinished, vi } from "vitest";
 import { isFileArriving } from "@/lib/features/imports/spool/spool";
 import { transferFile } from "@/lib/features/imports/spool/transfer-file";
 import { prepareDataFolder } from "@/lib/runtime/data-folder";
@@ -53,11 +53,12 @@ it("keeps no bytes that were written after the hash was taken", async () => {
   expect([true, "FILE_REWRITTEN"]).toContain(outcome);
 });
 
-it("counts as arriving only while it is being written", async () => {
+it("counts as arriving only at first, so that a slow upload does not hold the cache up", async () => {
+  expect(isFileArriving(folder)).toBe(false);
   const { handedOver, copied } = await transferFile(folder.root, file);
   await copied;
-  const copy = path.join(folder.files, handedOver.spooled);
-  expect(isFileArriving(folder)).toBe(false);
-  fs.appendFileSync(copy, "more");
-  expect(isFileArriving(folder)).toBe(true);
+  const { birthtimeMs } = fs.statSync(path.join(folder.files, handedOver.spooled));
+  onTestFinished(() => void vi.useRealTimers());
+  const arrivingAfter = (ms) => (vi.setSystemTime(birthtimeMs + ms), isFileArriving(folder));
+  expect([arrivingAfter(500), arrivingAfter(5000)]).toEqual([true, false]);
 });

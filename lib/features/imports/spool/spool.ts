@@ -17,8 +17,8 @@ import { hashFile } from "./copy-file";
 import { writtenSoFar } from "./written-files";
 
 const WRITE_BUFFER_BYTES = 4 << 20;
-/** A command's copy stays empty for about this long, while its file is hashed. */
-const ARRIVAL_MS = 1000;
+/** A large file is hashed in about this time. One that takes longer comes slowly, and needs little of the machine. */
+const ARRIVAL_MS = 1500;
 
 /** An import's own copy of a file, in the data folder. `spooled` is its name there. */
 export const spooledSchema = z.object({
@@ -73,11 +73,11 @@ export async function spoolFile(folder: DataFolder, file: string): Promise<Spool
   return { spooled, fileHash, fileBytes: size, fileChangedAt: mtimeMs };
 }
 
-/** Whether a file is being spooled, which comes before its import is queued. */
+/** Whether a file has just begun to be spooled, which comes before its import is queued. */
 export function isFileArriving(folder: DataFolder): boolean {
   return readdirSync(folder.files).some((spooled) => {
-    const changedAtMs = statSync(spoolPath(folder, spooled), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    return Math.abs(Date.now() - changedAtMs) < ARRIVAL_MS;
+    const createdAtMs = statSync(spoolPath(folder, spooled), { throwIfNoEntry: false })?.birthtimeMs ?? 0;
+    return Math.abs(Date.now() - createdAtMs) < ARRIVAL_MS;
   });
 }
 
