@@ -7,11 +7,11 @@ import { slicesOf } from "../read/read-range";
 import { readNow } from "../read/reads";
 import { isAsCounted } from "../read/slice-scan";
 import type { Selection } from "../selection";
+import { readAhead } from "./read-ahead";
 
 const FIRST_ROWS = 100;
 const GROWTH = 8;
 export const BATCH_BYTES = 4 << 20;
-const READ_AHEAD = 3;
 /** A part of live tables up to this size is read in one statement, so that changes to it cannot fail the walk. */
 const MAX_LIVE_PART_ROWS = 50_000;
 
@@ -64,17 +64,9 @@ export async function* readBatches<T>(
     return content;
   }
 
-  const ahead: Array<Promise<T>> = [];
   try {
     outer.signal.throwIfAborted();
-    for await (const slice of slices()) {
-      const batch = checked(slice);
-      // A failure is thrown when the batch is awaited, and must not count as unhandled until then.
-      batch.catch(() => {});
-      ahead.push(batch);
-      if (ahead.length === READ_AHEAD) yield await ahead.shift()!;
-    }
-    while (ahead.length > 0) yield await ahead.shift()!;
+    yield* readAhead(slices(), checked);
   } catch (error) {
     // A query fails if its table or column was changed under it.
     throw error === changed || (await isUnchanged(outer, error)) ? error : changed;

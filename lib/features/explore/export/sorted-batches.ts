@@ -8,6 +8,7 @@ import type { RowCounts, Slice } from "../read/plan";
 import { viaCache } from "../read/via-cache";
 import type { Selection } from "../selection";
 import { BATCH_BYTES, type ReadBatch } from "./batches";
+import { readAhead } from "./read-ahead";
 
 const MEASURED_ROWS = 16_384;
 /** About what a value that is no text takes in a batch. */
@@ -47,17 +48,20 @@ export async function* readSortedBatches<T>(
   // A caller who goes away may never resume this generator.
   const remove = (): void => void file.remove().catch(() => {});
   selection.signal.addEventListener("abort", remove);
+  const stop = new AbortController();
   try {
     if (!selection.snapshot.live && file.rows !== counts.total) throw rowsChanged(selection.snapshot.name);
     // Any batch may hold rows of any of the selection's times.
     const first = counts.parts.find(({ month }) => month !== UNTIMED_MONTH) ?? counts.parts[0]!;
     const ranges = [{ from: first.from, to: counts.parts.at(-1)!.to }];
-    for await (const [offset, rows] of batchesIn(file, CELL_BYTES * fields.length)) {
+    const signal = AbortSignal.any([selection.signal, stop.signal]);
+    yield* readAhead(batchesIn(file, CELL_BYTES * fields.length), async ([offset, rows]) => {
       const snapshot = file.source(offset, rows);
       const slice: Slice = { month: first.month, ranges, rows, skip: 0, take: rows };
-      yield (await read({ ...selection, snapshot, store: snapshot.store }, slice, "asc")).content;
-    }
+      return (await read({ ...selection, signal, snapshot, store: snapshot.store }, slice, "asc")).content;
+    });
   } finally {
+    stop.abort();
     selection.signal.removeEventListener("abort", remove);
     await file.remove();
   }
