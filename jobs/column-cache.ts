@@ -2,36 +2,19 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isMillraceError } from "@/lib/core/errors";
 import { cacheBuilderOf, type CacheServices, columnCacheOf } from "@/lib/features/datasets/column-cache";
 import { listDatasets } from "@/lib/features/datasets/datasets";
-import { importJob } from "@/lib/features/imports/jobs";
-import { isFileArriving } from "@/lib/features/imports/spool/spool";
 import type { Services } from "@/lib/runtime/services";
+import { givingWay } from "./cache-pacing";
 
 type Used = CacheServices & Services<"catalog" | "coordination" | "folder">;
 
 const POLL_MS = 1000;
 /** Without any change, a round still notices pieces that were deleted or damaged, and removes outdated ones. */
 const ROUND_MS = 20_000;
-/** While imports follow each other without a break, the cache copies one batch of rows in this time. */
-const MAX_PAUSE_MS = 20_000;
 /** The share of one connection's time that checks of attached tables may take. A table's first is exempt, as its first count is. */
 const CHECK_BUDGET = 0.25;
 /** Unused budget is kept this long. Recounts come in rounds, and each table is read from MySQL until its check. */
 const BUDGET_WINDOW_MS = 30_000;
 const CHECK_POLL_MS = 200;
-
-async function isImporting({ catalog, folder }: Used): Promise<boolean> {
-  if (isFileArriving(folder)) return true;
-  const running = await catalog.job.findFirst({
-    where: { state: "running", kind: importJob.kind },
-    select: { id: true },
-  });
-  return running !== null;
-}
-
-async function waitForImports(services: Used, signal: AbortSignal): Promise<void> {
-  const deadline = Date.now() + MAX_PAUSE_MS;
-  while (Date.now() < deadline && (await isImporting(services))) await sleep(POLL_MS / 2, undefined, { signal });
-}
 
 /** One round for all own datasets. False if another process is at it. */
 export async function buildCache(services: Used, signal: AbortSignal): Promise<boolean> {
@@ -42,7 +25,7 @@ export async function buildCache(services: Used, signal: AbortSignal): Promise<b
       name,
       isAttached: definition.table !== undefined,
     }));
-    await cacheBuilderOf(services).build({ signal, datasets, pause: () => waitForImports(services, signal) });
+    await cacheBuilderOf(services).build({ signal, datasets, pacing: givingWay(services, signal) });
     return true;
   } finally {
     await lease.release();

@@ -7,22 +7,23 @@ import { isLarge, splitPart } from "./read/page-bounds";
 
 async function warm(store: Store, dataset: string, importId: number, signal: AbortSignal): Promise<void> {
   const snapshot = await readSnapshot(store, dataset, { signal });
-  if (!snapshot?.shards.some(({ buckets }) => buckets.some(([, weight]) => isLarge({ weight })))) return;
+  if (!snapshot) return;
+  const selection = { store, signal, snapshot, bounds: {}, filter: null };
+  const large = (await countsOf(selection)).parts.filter(isLarge);
+  if (large.length === 0) return;
   const load = await store.read(signal, (session) => findLoad(session, snapshot.state.id, importId));
   const touched = new Set(
     [...(load?.outcome?.added ?? []), ...(load?.outcome?.removed ?? [])].map(([bucket]) => bucket),
   );
-  const selection = { store, signal, snapshot, bounds: {}, filter: null };
-  const large = (await countsOf(selection)).parts.filter((part) => touched.has(part.bucket) && isLarge(part));
-  for (const part of large.reverse()) await splitPart(selection, part);
+  for (const part of large.reverse()) if (touched.has(part.bucket)) await splitPart(selection, part);
 }
 
 const warmers = new WeakMap<Services, { signal: AbortSignal; last: Promise<void> }>();
 
 /**
- * Finds the page bounds of the large buckets that an import touched, and adds a small import to the column cache, before
- * anyone asks. It runs in the background, one import after another, and only in a long-running process. What it misses
- * is done on first use.
+ * Works out a dataset's counts and the page bounds of the large buckets that an import touched, and adds a small import
+ * to the column cache, before anyone asks. It runs in the background, one import after another, and only in a
+ * long-running process. What it misses is done on first use.
  */
 export function warmPieces(services: Services, dataset: string, importId: number): void {
   if (!services.worker.started) return;

@@ -1,6 +1,5 @@
 import { rmSync, statfsSync } from "node:fs";
 import path from "node:path";
-import pLimit from "p-limit";
 import { isMillraceError } from "@/lib/core/errors";
 import { getOrCreate } from "@/lib/core/get-or-create";
 import { isOwnShards, type Snapshot } from "../query/own-shards";
@@ -8,6 +7,7 @@ import type { RowSource } from "../query/row-source";
 import { readSnapshot } from "../query/snapshot";
 import { segmentsOf } from "./attached-copies";
 import { type ColumnCache, isInDuckdb } from "./column-cache";
+import type { Pacing } from "./copy-rows";
 import type { OwnMonth } from "./own-month";
 import { bytesOf, cacheFolder, namesIn, type Piece } from "./piece-folder";
 
@@ -32,8 +32,7 @@ export interface Round {
   signal: AbortSignal;
   /** The names of all datasets, and which of them are attached. */
   datasets: Array<{ name: string; isAttached: boolean }>;
-  /** Waits while imports need the database. */
-  pause?(): Promise<void>;
+  pacing?: Pacing;
 }
 
 interface Candidate {
@@ -69,7 +68,7 @@ export class CacheBuilder {
   }
 
   /** Brings own datasets up to date, newest months first, as far as the limit allows, and removes all other pieces. */
-  async build({ signal, datasets, pause }: Round): Promise<void> {
+  async build({ signal, datasets, pacing }: Round): Promise<void> {
     const { cache } = this;
     const { store, maxBytes, folders } = cache.options;
     const folderOf = (name: string) => cache.of(name).folder;
@@ -94,7 +93,7 @@ export class CacheBuilder {
     }
 
     all.sort((a, b) => b.month.month.localeCompare(a.month.month));
-    let room = await this.fillRoom(all, { signal, pause });
+    let room = await this.fillRoom(all, { signal, pacing });
     for (const [name, months] of own) {
       const used = new Set(months.flatMap(({ links }) => links.map(({ file }) => file)));
       this.removeUnused(folderOf(name).list(), ({ file }) => used.has(file));
@@ -153,16 +152,15 @@ export class CacheBuilder {
   }
 
   /** Completes the months in order while they fit, removes the pieces of the others, and returns the room that is left. */
-  private async fillRoom(all: Candidate[], { signal, pause }: Omit<Round, "datasets">): Promise<number> {
+  private async fillRoom(all: Candidate[], { signal, pacing }: Omit<Round, "datasets">): Promise<number> {
     const { cache } = this;
-    const writes = pLimit(1);
     const updates = new Map<Candidate, Promise<void>>();
     const update = (candidate: Candidate): Promise<void> =>
       getOrCreate(updates, candidate, () => {
         const { snapshot, month } = candidate;
         return this.attempt(snapshot.name, keyOf(candidate), signal, async () => {
           if (!this.hasFreeDisk(month.missingRows, snapshot)) return;
-          const place = { ...(await cache.workplace(signal)), pause, writes };
+          const place = { ...(await cache.workplace(signal)), ...pacing };
           if (!month.isComplete) await month.fetch(place);
           if (await cache.of(snapshot.name).folder.areIntact(month.links)) await month.merge(place);
         });

@@ -4,7 +4,6 @@ import { rm } from "node:fs/promises";
 import path from "node:path";
 import { crc32 } from "node:zlib";
 import { sql } from "kysely";
-import type { LimitFunction } from "p-limit";
 import { DAY_MS } from "@/lib/core/values/calendar";
 import type { Sql } from "../dialects/dialect";
 import { packetTooSmall } from "../dialects/mysql/errors";
@@ -19,15 +18,19 @@ const NEITHER_ASCII_NOR_CHINESE = /[\u0080-\u2dff\ua000-\uff00\uff21-\uff5a]/;
 /** A row group is held in memory until it is written. Each costs a query a fixed time, so they are as large as that allows. */
 const [GROUP_ROWS, MIN_GROUP_ROWS, GROUP_BYTES] = [491_520, 2048, 48 << 20];
 
+/** How copying in the background gives way to imports. */
+export interface Pacing {
+  /** Awaited before each query to MySQL. */
+  pause(this: void): Promise<void>;
+  /** Runs the writing of a file when its turn has come. It may stop `write`, and then runs it again. */
+  inTurn<T>(this: void, write: (signal: AbortSignal) => Promise<T>): Promise<T>;
+}
+
 /** Where copies are made. */
-export interface Workplace {
+export interface Workplace extends Partial<Pacing> {
   duckdb: Store;
   tempFolder: string;
   signal: AbortSignal;
-  /** Awaited before each query to MySQL, and before a file is written. */
-  pause?(this: void): Promise<void>;
-  /** Makes copies that are fetched together take turns at writing, which is what takes memory. */
-  writes?: LimitFunction;
 }
 
 export interface Copy {
@@ -48,7 +51,7 @@ interface Original {
 }
 
 export async function writeParquet(
-  { duckdb, tempFolder, signal, pause, writes }: Workplace,
+  { duckdb, tempFolder, signal, inTurn }: Workplace,
   from: Sql,
   rowBytes = 1,
 ): Promise<Pick<Copy, "file" | "rows">> {
@@ -56,16 +59,15 @@ export async function writeParquet(
   const groupRows = Math.max(Math.min(Math.floor(GROUP_BYTES / rowBytes), GROUP_ROWS), MIN_GROUP_ROWS);
   const copy = sql`COPY (SELECT * ${from}) TO ${sql.lit(file)} 
     (FORMAT parquet, PARQUET_VERSION V2, COMPRESSION lz4, ROW_GROUP_SIZE ${sql.lit(groupRows)})`;
-  async function write(): Promise<number> {
-    await pause?.();
-    return duckdb.read(signal, (session) => session.run(copy), DAY_MS);
+  async function write(stopped: AbortSignal): Promise<number> {
+    try {
+      return await duckdb.read(stopped, (session) => session.run(copy), DAY_MS);
+    } catch (error) {
+      await rm(file, { force: true });
+      throw error;
+    }
   }
-  try {
-    return { file, rows: await (writes ? writes(write) : write()) };
-  } catch (error) {
-    await rm(file, { force: true });
-    throw error;
-  }
+  return { file, rows: await (inTurn ? inTurn(write) : write(signal)) };
 }
 
 /** Copies rows from MySQL into a Parquet file, by way of a CSV file, so that memory does not grow with them. */
