@@ -16,6 +16,13 @@ import { readingOptions } from "../reading-options";
 /** Commander folds `--no-time` into `time`. */
 type Flags = Omit<ImportOptions, "time"> & { into: string; time?: string | false };
 
+/** Any failure shows again in the import's own request. */
+const isAttached = (api: ApiClient, dataset: string): Promise<boolean> =>
+  api("GET /datasets/:dataset", { dataset }).then(
+    ({ table }) => table !== undefined,
+    () => false,
+  );
+
 /** `dataFolder` is given if the data is on this machine, where a large file need not be sent. */
 async function importFile(
   api: ApiClient,
@@ -27,6 +34,8 @@ async function importFile(
   const [transfer] = dataFolder
     ? await Promise.all([transferFile(dataFolder, file), api("GET /imports", { size: 1 })])
     : [];
+  // An attached table is filled by one thread of its server, and every moment that this waits for a core is lost.
+  if (transfer && !(await isAttached(api, input.dataset))) void transfer.finish();
   const { name, body } = transfer ? { name: path.basename(file), body: "" } : await fileBody(file);
   const request = { ...input, file: name, handedOver: transfer?.handedOver };
   try {
@@ -34,7 +43,7 @@ async function importFile(
     for (const { id } of imports) await followImport(api, id);
   } finally {
     // An import that failed early needs all of its file for a retry.
-    await transfer?.copied;
+    await transfer?.finish();
   }
 }
 

@@ -16,8 +16,8 @@ const STALL_MS = 10_000;
 export class CopyStopped extends Error {}
 
 /** Waits until a file that is being copied has `length` bytes. False if it is removed, or stops growing before that. */
-export async function growsTo(path: string, length: number): Promise<boolean> {
-  for (let seen = 0, stalledMs = 0; stalledMs < STALL_MS; await sleep(POLL_MS)) {
+export async function growsTo(path: string, length: number, stallMs: number = STALL_MS): Promise<boolean> {
+  for (let seen = 0, stalledMs = 0; stalledMs < stallMs; await sleep(POLL_MS)) {
     const found = await stat(path).catch(() => undefined);
     if (!found || found.size >= length) return found !== undefined;
     stalledMs = found.size > seen ? 0 : stalledMs + POLL_MS;

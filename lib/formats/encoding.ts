@@ -67,6 +67,8 @@ export async function detectEncoding(file: InputFile, packing: TextPacking): Pro
   const found = await foreignWords(file, packing);
   const words = escapesInvalid ? undamagedWords(found) : mostly(found, isUtf8);
   if (escapesInvalid && words.length === 0) return earlier ?? "utf-8";
+  // The detector says the same, after taking 80 ms to unpack its models.
+  if (words.length > 0 && words.every((word) => isUtf8(word))) return "utf-8";
   const { detectAll } = await import("jschardet");
   const weightOf = (encoding: string): number => {
     if (encoding === earlier) return LEAD_OVER_EARLIER;

@@ -13,7 +13,7 @@ import { importJob } from "./jobs";
 import { prepareDataset } from "./prepare-dataset";
 import type { ImportOptions } from "./schemas";
 import { hashFileHead } from "./spool/file-head";
-import { isSpooledWhole, removeSpooled, type Spooled, spoolFile, spoolPath } from "./spool/spool";
+import { keepIfWhole, removeSpooled, type Spooled, spoolFile, spoolPath } from "./spool/spool";
 
 export interface ImportRequest {
   dataset: string;
@@ -40,7 +40,7 @@ async function queueOne(
   const unfinished = { state: { in: unfinishedStates }, cancelling: false };
   const found = requestKey ? null : await services.catalog.job.findFirst({ where: { ...sameImport, ...unfinished } });
   // A command that was killed while it copied the file left an import that can never end.
-  const interrupted = found && (await isSpooledWhole(services.folder, found)) ? found : null;
+  const interrupted = found && (await keepIfWhole(services.folder, found)) ? found : null;
   const followed = request.followed && JSON.stringify(request.followed);
   // A later part of a followed file has that file's head, but is not its beginning.
   const fileHead = request.followed?.headLines

@@ -16,10 +16,10 @@ describeStores("an import's file", (m) => {
   /** Hands a large file over, lets its owner do something to it, and only then runs the import. */
   async function importHandedOver(change) {
     const file = m.installation.file("large.csv", `n,text\n${`1,${"x".repeat(1000)}\n`.repeat(ROWS)}`);
-    const { handedOver, copied } = await transferFile(m.services.folder.root, file);
+    const { handedOver, finish } = await transferFile(m.services.folder.root, file);
     const input = { dataset: m.newName(), handedOver };
     const { imports } = await m.api("POST /datasets/:dataset/imports", input, { body: "" });
-    await copied;
+    await finish();
     change(file);
     return m.api("GET /imports/:id", { id: imports[0].id, waitMs: 30_000 });
   }
@@ -53,7 +53,7 @@ describeStores("an import's file", (m) => {
       "loading",
       async () => (await m.api("GET /imports/:id", { id })).progress?.stages.at(-1).stage === "loading",
     );
-    return { copy, rest: bytes.subarray(3 << 20), ended };
+    return { copy, bytes, dataset: input.dataset, rest: bytes.subarray(3 << 20), ended };
   }
 
   it("begins to load while it is copied", async () => {
@@ -75,6 +75,16 @@ describeStores("an import's file", (m) => {
     expect(end).toMatchObject({ state: "failed", error: { code: "FILE_GONE" } });
     const next = await m.load(end.dataset, "n,text\n1,a\n");
     expect(await m.query(`SELECT text FROM ${next.dataset}`)).toEqual([{ text: "a" }]);
+  });
+
+  it("is given up when it comes again after its copy has stopped, and the new one loads", async () => {
+    const { copy, bytes, dataset, ended } = await importWhileCopying();
+    const { file } = (await m.api("GET /imports", { dataset })).imports[0];
+    const { imports } = await m.api("POST /datasets/:dataset/imports", { dataset, file }, { body: bytes });
+    expect(fs.existsSync(copy)).toBe(false);
+    expect(await ended).toMatchObject({ state: "failed", error: { code: "FILE_GONE" } });
+    const again = await m.api("GET /imports/:id", { id: imports[0].id, waitMs: 30_000 });
+    expect(again).toMatchObject({ state: "done", counts: { inserted: 40_000 } });
   });
 
   it("is let go at once if its import is refused", async () => {

@@ -17,8 +17,8 @@ beforeEach(() => {
 afterEach(() => fs.rmSync(home, { recursive: true }));
 
 async function outcomeOf(transferring) {
-  const { handedOver, copied } = await transferring;
-  await copied;
+  const { handedOver, finish } = await transferring;
+  await finish();
   const copy = fs.readFileSync(path.join(folder.files, handedOver.spooled));
   expect(handedOver).toMatchObject({ fileHash: hash("sha256", copy), fileBytes: copy.length });
   return copy;
@@ -53,10 +53,17 @@ it("keeps no bytes that were written after the hash was taken", async () => {
   expect([true, "FILE_REWRITTEN"]).toContain(outcome);
 });
 
+it("ends well though the copy is removed meanwhile, as that of a skipped import is", async () => {
+  const { handedOver, finish } = await transferFile(folder.root, file);
+  fs.rmSync(path.join(folder.files, handedOver.spooled));
+  await finish();
+  expect(fs.readdirSync(folder.files)).toEqual([]);
+});
+
 it("counts as arriving only at first, so that a slow upload does not hold the cache up", async () => {
   expect(isFileArriving(folder)).toBe(false);
-  const { handedOver, copied } = await transferFile(folder.root, file);
-  await copied;
+  const { handedOver, finish } = await transferFile(folder.root, file);
+  await finish();
   const { birthtimeMs } = fs.statSync(path.join(folder.files, handedOver.spooled));
   onTestFinished(() => void vi.useRealTimers());
   const arrivingAfter = (ms) => (vi.setSystemTime(birthtimeMs + ms), isFileArriving(folder));

@@ -1,7 +1,7 @@
 // The entry point of the thread that hashes and copies a file, while a command starts and then loads it.
 // It has nothing else to do, and blocking calls spare it a wait for another thread at each block.
 import { createHash } from "node:crypto";
-import { closeSync, fstatSync, openSync, readSync, utimesSync, writeFileSync } from "node:fs";
+import { fstatSync, futimesSync, openSync, readSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { fileRewritten } from "../errors";
@@ -13,6 +13,8 @@ export interface CopyTask {
   target: string;
   /** A copy that proves to have the hashed bytes is given this as the time of its last change. */
   stampMs: number;
+  /** The thread rests between blocks until this one element is set to 1. */
+  hurry: Int32Array;
 }
 
 /** The thread's one message, which it sends once the copy has its first block. */
@@ -21,7 +23,9 @@ export interface Hashed {
   fileBytes: number;
 }
 
-const { file, leastBytes, target, stampMs } = workerData as CopyTask;
+const MAX_REST_MS = 3;
+
+const { file, leastBytes, target, stampMs, hurry } = workerData as CopyTask;
 // Node closes what a thread leaves open.
 const original = openSync(file, "r");
 const { size, ctimeMs } = fstatSync(original);
@@ -48,10 +52,12 @@ const copy = openSync(target, "w+", 0o600);
 const fileHash = hashOf(original);
 let begun = false;
 for (const block of blocksOf(original)) {
+  const start = performance.now();
   writeFileSync(copy, block);
   if (!begun) parentPort!.postMessage({ fileHash, fileBytes: size } satisfies Hashed);
   begun = true;
+  Atomics.wait(hurry, 0, 0, Math.min(3 * (performance.now() - start), MAX_REST_MS));
 }
 if (fstatSync(original).ctimeMs !== ctimeMs && hashOf(copy) !== fileHash) throw fileRewritten(path.basename(file));
-closeSync(copy);
-utimesSync(target, stampMs / 1000, stampMs / 1000);
+// The copy may have lost its name by now, if its import was skipped or cancelled.
+futimesSync(copy, stampMs / 1000, stampMs / 1000);

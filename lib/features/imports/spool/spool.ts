@@ -20,6 +20,9 @@ const WRITE_BUFFER_BYTES = 4 << 20;
 /** A large file is hashed in about this time. One that takes longer comes slowly, and needs little of the machine. */
 const ARRIVAL_MS = 1500;
 
+/** Far less than a reader waits for a copy, since giving it up loses nothing when the same file is at hand. */
+const ABANDONED_MS = 1000;
+
 /** An import's own copy of a file, in the data folder. `spooled` is its name there. */
 export const spooledSchema = z.object({
   spooled: z.uuid(),
@@ -89,10 +92,15 @@ function inputFileOf(folder: DataFolder, job: Job): InputFile & { length: number
   return { path: spoolPath(folder, job.spooled ?? "gone"), name: job.file!, length: job.fileBytes! };
 }
 
-/** False while a command is still copying the file, and for good if that command was killed. */
-export async function isSpooledWhole(folder: DataFolder, job: Job): Promise<boolean> {
+/**
+ * For a command that brings the job's file again: waits until the job's own copy is whole. If the command that made
+ * it was killed, it is removed, so that the job fails at once and holds up no other.
+ */
+export async function keepIfWhole(folder: DataFolder, job: Job): Promise<boolean> {
   const file = inputFileOf(folder, job);
-  return (await stat(file.path).catch(() => undefined))?.size === file.length;
+  if (await growsTo(file.path, file.length, ABANDONED_MS)) return true;
+  await rm(file.path, { force: true });
+  return false;
 }
 
 /** The job's file, without waiting for its copy to end. Nothing read from it counts until `spooledFileOf` has passed. */

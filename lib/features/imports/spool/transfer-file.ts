@@ -21,8 +21,11 @@ const TICK_MS = 2000;
 
 export interface Transfer {
   handedOver: Spooled;
-  /** The process must live until this settles, or the copy stays incomplete. */
-  copied: Promise<unknown>;
+  /**
+   * Copies the rest at full speed; until then the copy takes about a quarter of a core. The process must live until
+   * this settles, or the copy stays incomplete.
+   */
+  finish(): Promise<unknown>;
 }
 
 /**
@@ -40,7 +43,8 @@ export async function transferFile(dataFolder: string, file: string): Promise<Tr
     // Nothing is awaited before the thread starts, or it would wait for the caller to open the data.
     const { size } = statSync(file);
     if (size < MIN_THREAD_BYTES || size > MAX_FILE_BYTES) return undefined;
-    const workerData: CopyTask = { file, leastBytes: size, target, stampMs };
+    const hurry = new Int32Array(new SharedArrayBuffer(4));
+    const workerData: CopyTask = { file, leastBytes: size, target, stampMs, hurry };
     const thread = new Worker(packagePath("dist/hash-worker.cjs"), { workerData });
     const copied = once(thread, "exit").catch(async (error: unknown) => {
       await rm(target, { force: true });
@@ -50,9 +54,13 @@ export async function transferFile(dataFolder: string, file: string): Promise<Tr
     });
     const begun = new Promise<Hashed>((resolve) => thread.once("message", resolve));
     const hashed = await Promise.race([begun, copied.then(() => begun)]);
+    function finish(): Promise<unknown> {
+      Atomics.store(hurry, 0, 1);
+      return copied;
+    }
     // Only plain text is read from start to end. A zip lists its members last.
-    if ((await containerOf({ path: target, name })) !== "plain") await copied;
-    return { handedOver: { spooled, ...hashed, fileChangedAt: stampMs }, copied };
+    if ((await containerOf({ path: target, name })) !== "plain") await finish();
+    return { handedOver: { spooled, ...hashed, fileChangedAt: stampMs }, finish };
   } catch (error) {
     if (isMillraceError(error)) throw error;
     return undefined;

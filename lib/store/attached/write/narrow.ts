@@ -39,7 +39,8 @@ export async function writeNarrowing(
     await inPieces(some, Math.ceil(some.length / PIECES));
   }
   async function inPieces(some: number[], size: number): Promise<void> {
-    for (let from = 0; from < some.length; from += size) await attempt(some.slice(from, from + size));
+    for (let from = 0; from < some.length; from += size)
+      await attempt(size < some.length ? some.slice(from, from + size) : some);
   }
   await inPieces(places, maxRows);
   return refused;

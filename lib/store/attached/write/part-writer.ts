@@ -31,6 +31,17 @@ export interface PartContext {
   isTrial: boolean;
 }
 
+let lastPlaces: number[] = [];
+
+/** The server waits while the list is made. Most parts are equally long, so they share one, which must not be changed. */
+function allPlaces(count: number): number[] {
+  if (lastPlaces.length !== count) {
+    lastPlaces = [];
+    for (let place = 0; place < count; place++) lastPlaces.push(place);
+  }
+  return lastPlaces;
+}
+
 function duplicateOf({ columns }: Pick<UniqueKey, "columns">): Refusal {
   return {
     cause: "duplicate",
@@ -67,10 +78,7 @@ export class PartWriter {
   }
 
   async write(): Promise<PartResult> {
-    // The server waits meanwhile, and an iterator would take a millisecond.
-    const places: number[] = [];
-    for (let place = 0; place < this.part.rows.length; place++) places.push(place);
-    await this.writeRest(await this.writeRound(places, true));
+    await this.writeRest(await this.writeRound(allPlaces(this.part.rows.length), true));
     return this.result;
   }
 
