@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { attachWritable } from "../features/imports/tables/writable";
 import { createInstallation } from "../support/installation";
 import { eventually } from "../support/programs";
 import { runSql, startMysql } from "../support/servers";
@@ -27,6 +28,39 @@ describe.skipIf(!servers)("a MySQL server with unusual settings", () => {
     const loaded = await m.load("d", `n,text\n1,a\n2,${"x".repeat(900_000)}\n3,${"y".repeat(3_500_000)}\n4,b\n`);
     expect(loaded).toMatchObject({ state: "done", counts: { inserted: 4 } });
     expect(await m.query("SELECT 1 FROM d WHERE n = 3 AND text = REPEAT('y', 3500000)")).toHaveLength(1);
+  });
+
+  it("gives an attached table every text as it is, with LOAD DATA and without", async () => {
+    const m = await open();
+    const signs = [
+      "N",
+      "NULL",
+      "null",
+      "X'41'",
+      "0",
+      "07",
+      "-1",
+      "1e3",
+      "\\",
+      '"',
+      "'",
+      ",",
+      " ",
+      "\n",
+      "\r",
+      "\t",
+      "a",
+      "汉",
+    ];
+    const texts = signs.flatMap((first) => ["", ...signs].map((second) => first + second));
+    for (const url of [server.url, servers.mysqlUrl]) {
+      const app = await attachWritable(m, "CREATE TABLE t (n INT, a VARCHAR(20), b TEXT) CHARSET utf8mb4", {
+        server: url,
+      });
+      const done = await app.load(texts.map((text, n) => `${JSON.stringify({ n, a: text, b: text })}\n`).join(""));
+      expect(done.counts).toMatchObject({ inserted: texts.length });
+      expect(await app.sql("SELECT a, b FROM t ORDER BY n")).toEqual(texts.map((text) => ({ a: text, b: text })));
+    }
   });
 
   it("names max_allowed_packet for a record that does not fit it", async () => {

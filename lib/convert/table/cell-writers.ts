@@ -1,19 +1,18 @@
 import { createRequire } from "node:module";
 import type Iconv from "iconv-lite";
 import { isJson } from "@/lib/core/json";
-import { isDigit, MINUS, POINT, ZERO } from "@/lib/core/values/ascii";
+import { MINUS, POINT, ZERO } from "@/lib/core/values/ascii";
 import { DAY_SECONDS } from "@/lib/core/values/calendar";
 import { type Clock, secondsOfSqlTime, sqlTime, wallOf } from "@/lib/core/values/clock";
 import type { Output } from "@/lib/core/values/output";
 import { withDetail } from "@/lib/formats/reasons";
 import type { Limit, TableColumn } from "./schema";
+import { copyBare, copyDigits, TIME_LENGTH } from "./short-cells";
 
 /** Copies a converted cell into a table's line, or gives the reason why the column cannot hold it. */
 export type CellWriter = (bytes: Buffer, start: number, end: number, out: Output) => string | null;
 type LimitOf<Kind> = Extract<Limit, { kind: Kind }>;
 
-/** The length of `2026-03-01 09:05:00`. */
-const TIME_LENGTH = 19;
 const MAX_TIMESTAMP = 2 ** 31 - 1;
 const MAX_DURATION_HOURS = 838;
 const DURATION = /^-?(\d{1,3}):[0-5]\d(?::[0-5]\d(?:\.(\d*?)0*)?)?$/;
@@ -61,7 +60,7 @@ function textWriter({ maxLength, countsBytes, charset }: LimitOf<"text">, sqlTyp
   return (bytes, start, end, out) => {
     let plain = end - start - 2 <= maxLength;
     if (firstSuspectByte < 0x100) for (let at = start; plain && at < end; at++) plain = bytes[at]! < firstSuspectByte;
-    if (plain) return copy(bytes, start, end, out);
+    if (plain) return copyBare(bytes, start, end, out) ? null : copy(bytes, start, end, out);
     const text = textOf(bytes, start, end);
     const size = encodedLength(text, charset) ?? 0;
     if (size < 0) return foreign;
@@ -113,15 +112,6 @@ function fitsSingle(value: number): boolean {
   return Number(Math.fround(value).toPrecision(digits)) === value;
 }
 
-/** The server takes 2% less time for a row whose time is written as `20260301090500`. */
-function copyDigits(bytes: Buffer, start: number, out: Output): void {
-  for (let at = start; at < start + TIME_LENGTH; at++) if (isDigit(bytes[at]!)) out.byte(bytes[at]!);
-}
-
-/** A cell that `timeWriter` wrote, as the server prints it. */
-export const withSeparators = (cell: string): string =>
-  cell.replace(/^(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)/, "$1-$2-$3 $4:$5:$6");
-
 /** Writes a stored time on another clock, which is `shiftAt` seconds ahead. */
 function timeWriter(scale: number, shiftAt: (stored: number) => number, unfit: string): CellWriter {
   /** Whether the two clocks agree all day, as they mostly do. The key is the digits of the date. */
@@ -131,11 +121,13 @@ function timeWriter(scale: number, shiftAt: (stored: number) => number, unfit: s
     if (last < 0) return unfit;
     let day = 0;
     for (let at = start; at < start + 10; at++) if (bytes[at] !== MINUS) day = day * 10 + bytes[at]! - ZERO;
-    if (!agreeing.has(day)) {
+    let agrees = agreeing.get(day);
+    if (agrees === undefined) {
       const midnight = secondsOfSqlTime(bytes.toString("latin1", start, start + 10));
-      agreeing.set(day, shiftAt(midnight) === 0 && shiftAt(midnight + DAY_SECONDS) === 0);
+      agrees = shiftAt(midnight) === 0 && shiftAt(midnight + DAY_SECONDS) === 0;
+      agreeing.set(day, agrees);
     }
-    if (agreeing.get(day)) copyDigits(bytes, start, out);
+    if (agrees) copyDigits(bytes, start, out);
     else {
       const stored = secondsOfSqlTime(bytes.toString("latin1", start, start + TIME_LENGTH));
       copyDigits(Buffer.from(sqlTime(stored + shiftAt(stored))), 0, out);

@@ -6,11 +6,12 @@ import { type Reason, withDetail } from "@/lib/formats/reasons";
 import type { Batch } from "../encode/batch";
 import { keptRows } from "../encode/gather";
 import type { Plan, Refusal } from "../types";
-import { type CellWriter, cellWriterFor, withSeparators } from "./cell-writers";
+import { type CellWriter, cellWriterFor } from "./cell-writers";
 import { joinedColumns } from "./joined-columns";
 import { periodOfDate, tableOfPeriod } from "./periods";
 import { risingKeysOf } from "./rising-keys";
 import type { Shape, TablePlan } from "./schema";
+import { withSeparators } from "./short-cells";
 import type { TablePart, TableRows, TableSample } from "./types";
 
 const SAMPLES = 16;

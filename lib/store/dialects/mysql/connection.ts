@@ -25,6 +25,7 @@ export interface LoadReport {
   warnings: Warning[];
 }
 
+/** Its text may lack quotes where `copyBare` finds them needless. */
 interface TableLoad extends BulkLoad {
   /** Their cells are literals such as `X'4F'`. */
   hexColumns?: string[];
