@@ -3,6 +3,7 @@ import { runSql } from "@/test/support/servers";
 import { logColumns, type Sample, writeLogs } from "./data";
 import { compare, heading, mediansInTurns, report, settle } from "./measure";
 import { apply, command, createPlainTable, discard, inFresh, type Rig, runPeer } from "./rig";
+import { serve } from "./web";
 
 const KEYED = ", UNIQUE (id)";
 const BAD_EVERY = 10_000;
@@ -39,10 +40,12 @@ export async function tableImports(rig: Rig): Promise<void> {
   heading("Into an attached table, whole command (median of 3, in turns)");
   const [plain, against] = rig.localInfile ? [peer("loadData"), "LOAD DATA"] : [peer("inserts"), "batched inserts"];
   const peaks: number[] = [];
-  function millrace(...options: string[]): Loader {
+  /** With `serving`, the command hands the file to a running server, as the wizard and sources do. */
+  function millrace({ serving = false, options = [] as string[] } = {}): Loader {
     return (url, { file }) =>
       inFresh(rig, "mysql", async (installation) => {
         await apply(installation, { name: "d", table: { url, name: "plain", writable: true } });
+        if (serving) await serve(installation);
         await settle(file);
         const { time, peakMb } = await command(installation, "import", file, "--into", "d", ...options);
         peaks.push(peakMb);
@@ -54,12 +57,14 @@ export async function tableImports(rig: Rig): Promise<void> {
   const bad = Math.floor(rows / BAD_EVERY);
   const clean = writeLogs(rig.file("logs.csv"), { rows });
   const overlong = writeLogs(rig.file("overlong.csv"), { rows, overlongEvery: BAD_EVERY });
-  const [theirs, ours, withRejects] = await mediansInTurns(
+  const [theirs, ours, served, withRejects] = await mediansInTurns(
     () => timeInto(rig, {}, plain, clean),
     () => timeInto(rig, {}, millrace(), clean),
+    () => timeInto(rig, {}, millrace({ serving: true }), clean),
     () => timeInto(rig, {}, millrace(), overlong, bad),
   );
   compare(`5M clean rows, against ${against}`, ours!, theirs!, { faster: 0.95 });
+  compare("the same, while Millrace's server runs", served!, theirs!, { faster: 0.95 });
   compare("5M, 1 in 10,000 too long, against the same", withRejects!, theirs!, { faster: 0.7 });
 
   const ids = Array.from({ length: bad }, (_, index) => `(${(index + 1) * BAD_EVERY})`);
@@ -77,7 +82,7 @@ export async function tableImports(rig: Rig): Promise<void> {
   const full: Table = { more: KEYED, fill: (url) => plain(url, earlier!) };
   const [upserts, replaced] = await mediansInTurns(
     () => timeInto(rig, full, peer("upserts"), later!),
-    () => timeInto(rig, full, millrace("--on-duplicate", "replace"), later!),
+    () => timeInto(rig, full, millrace({ options: ["--on-duplicate", "replace"] }), later!),
   );
   compare("2M rows, all replaced, against batched upserts", replaced!, upserts!, { faster: 1 });
   discard(earlier!, later!);
