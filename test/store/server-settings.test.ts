@@ -30,6 +30,36 @@ describe.skipIf(!servers)("a MySQL server with unusual settings", () => {
     expect(await m.query("SELECT 1 FROM d WHERE n = 3 AND text = REPEAT('y', 3500000)")).toHaveLength(1);
   });
 
+  it("names max_allowed_packet for a record that does not fit it", async () => {
+    const m = await open();
+    const loaded = await m.load("d", `n,text\n1,a\n2,${"\\".repeat(3_500_000)}\n`);
+    expect(loaded).toMatchObject({ state: "failed", error: { code: "PACKET_TOO_SMALL" } });
+  });
+
+  it("is refused in the doctor's words if it logs statements", async () => {
+    const installation = await install();
+    await runSql(server.url, "SET GLOBAL binlog_format = 'STATEMENT'");
+    onTestFinished(async () => void (await runSql(server.url, "SET GLOBAL binlog_format = 'ROW'")));
+    const { status, stderr } = await installation.run("dataset", "list");
+    expect(status).toBe(1);
+    expect(stderr).toMatch(/^millrace: .*binlog_format=ROW\.\n$/);
+    expect((await installation.run("doctor")).stdout).toContain(stderr.slice("millrace: ".length).trim());
+  });
+
+  // Only MySQL has the cache.
+  it.runIf(process.env.MYSQLD)("gives a shard's present size", async () => {
+    // Persistent statistics are renewed in the background, one table in ten seconds. These are renewed at once.
+    await runSql(server.url, "SET GLOBAL innodb_stats_persistent = OFF");
+    const m = await open();
+    const size = async () => (await m.api("GET /datasets/:dataset/shards", { dataset: "d" })).shards[0].bytes;
+    await m.load("d", "n,text\n0,a\n");
+    const before = await size();
+    await m.load("d", `n,text\n${Array.from({ length: 5000 }, (_, n) => `${n + 1},${"x".repeat(200)}\n`).join("")}`);
+    // ANALYZE would also renew the cache that is in question.
+    await eventually("a larger size", async () => (await size()) > before, 30_000);
+    expect(await size()).toBeGreaterThan(before);
+  });
+
   it("gives an attached table every text as it is, with LOAD DATA and without", async () => {
     const m = await open();
     const signs = [
@@ -61,33 +91,5 @@ describe.skipIf(!servers)("a MySQL server with unusual settings", () => {
       expect(done.counts).toMatchObject({ inserted: texts.length });
       expect(await app.sql("SELECT a, b FROM t ORDER BY n")).toEqual(texts.map((text) => ({ a: text, b: text })));
     }
-  });
-
-  it("names max_allowed_packet for a record that does not fit it", async () => {
-    const m = await open();
-    const loaded = await m.load("d", `n,text\n1,a\n2,${"\\".repeat(3_500_000)}\n`);
-    expect(loaded).toMatchObject({ state: "failed", error: { code: "PACKET_TOO_SMALL" } });
-  });
-
-  it("is refused in the doctor's words if it logs statements", async () => {
-    const installation = await install();
-    await runSql(server.url, "SET GLOBAL binlog_format = 'STATEMENT'");
-    onTestFinished(async () => void (await runSql(server.url, "SET GLOBAL binlog_format = 'ROW'")));
-    const { status, stderr } = await installation.run("dataset", "list");
-    expect(status).toBe(1);
-    expect(stderr).toMatch(/^millrace: .*binlog_format=ROW\.\n$/);
-    expect((await installation.run("doctor")).stdout).toContain(stderr.slice("millrace: ".length).trim());
-  });
-
-  // Only MySQL has the cache.
-  it.runIf(process.env.MYSQLD)("gives a shard's present size", async () => {
-    const m = await open();
-    const size = async () => (await m.api("GET /datasets/:dataset/shards", { dataset: "d" })).shards[0].bytes;
-    await m.load("d", "n,text\n0,a\n");
-    const before = await size();
-    await m.load("d", `n,text\n${Array.from({ length: 5000 }, (_, n) => `${n + 1},${"x".repeat(200)}\n`).join("")}`);
-    // The server renews its own statistics within seconds. ANALYZE would also renew the cache that is in question.
-    await eventually("a larger size", async () => (await size()) > before, 30_000);
-    expect(await size()).toBeGreaterThan(before);
   });
 });
