@@ -1,10 +1,9 @@
 // An attached table takes rows as fast as one thread of its server can read them, so cells are written in few bytes.
-import { BACKSLASH, COMMA, isDigit, LF, QUOTE } from "@/lib/core/values/ascii";
+import { BACKSLASH, CAPITAL_N, CAPITAL_X, COMMA, isDigit, LF, QUOTE } from "@/lib/core/values/ascii";
 import type { Output } from "@/lib/core/values/output";
 
 /** The length of `2026-03-01 09:05:00`. */
 export const TIME_LENGTH = 19;
-const [LETTER_N, LETTER_X] = [0x4e, 0x58];
 
 /** The server takes 2% less time for a row whose time is written as `20260301090500`. */
 export function copyDigits(bytes: Buffer, start: number, out: Output): void {
@@ -24,7 +23,7 @@ export const withSeparators = (cell: string): string =>
  */
 export function copyBare(bytes: Buffer, start: number, end: number, out: Output): boolean {
   const first = bytes[start + 1]!;
-  if (first === QUOTE || isDigit(first) || first === LETTER_N || first === LETTER_X) return false;
+  if (first === QUOTE || isDigit(first) || first === CAPITAL_N || first === CAPITAL_X) return false;
   const target = out.bytes;
   let { length } = out;
   for (let at = start + 1; at < end - 1; at++) {

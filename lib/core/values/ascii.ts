@@ -11,6 +11,8 @@ export const POINT = 46;
 export const SLASH = 47;
 export const ZERO = 48;
 export const COLON = 58;
+export const CAPITAL_N = 78;
+export const CAPITAL_X = 88;
 export const BACKSLASH = 92;
 
 export function isDigit(byte: number): boolean {

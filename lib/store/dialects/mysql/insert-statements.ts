@@ -1,6 +1,6 @@
-import { BACKSLASH, COMMA, isDigit, LF, QUOTE } from "@/lib/core/values/ascii";
+import { BACKSLASH, CAPITAL_N, CAPITAL_X, COMMA, isDigit, LF, QUOTE } from "@/lib/core/values/ascii";
 
-const [OPEN, CLOSE, LETTER_N, LETTER_X] = [0x28, 0x29, 0x4e, 0x58];
+const [OPEN, CLOSE] = [0x28, 0x29];
 /** MySQL 8 takes a fifth longer for each row of a list of 1 MB, whose parse tree outgrows the processor's cache. */
 const LIST_BYTES = 96 << 10;
 /** A longer run of digits may be a time, which would lose its leading zeros as a number. */
@@ -38,7 +38,7 @@ class ListWriter {
         let end = at;
         while (isDigit(lines[end]!)) end++;
         const isWhole = end > at && end - at <= MAX_NUMBER_DIGITS && (lines[end] === COMMA || lines[end] === LF);
-        const quoted = !isWhole && byte !== LETTER_N && byte !== LETTER_X;
+        const quoted = !isWhole && byte !== CAPITAL_N && byte !== CAPITAL_X;
         if (quoted) out[length++] = QUOTE;
         for (; byte !== COMMA && byte !== LF; byte = lines[++at]!) out[length++] = byte;
         if (quoted) out[length++] = QUOTE;
