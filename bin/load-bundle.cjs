@@ -8,7 +8,7 @@ const { Script } = require("node:vm");
 exports.loadBundle = (name) => {
   const filename = path.join(__dirname, "..", "dist", `${name}.js`);
   const cacheFile = `${filename}.cache`;
-  const script = new Script(fs.readFileSync(filename, "utf8"), { filename, cachedData: fs.readFileSync(cacheFile) });
+  const script = new Script(fs.readFileSync(filename, "ascii"), { filename, cachedData: fs.readFileSync(cacheFile) });
   const bundle = { exports: {} };
   script.runInThisContext()(bundle, createRequire(filename), filename);
   return { exports: bundle.exports, saveBytecode: () => fs.writeFileSync(cacheFile, script.createCachedData()) };

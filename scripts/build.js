@@ -87,6 +87,11 @@ await Promise.all([
   build({ ...common, entryPoints: ["./lib/features/imports/spool/hash-worker.ts"], outExtension: { ".js": ".cjs" } }),
   build({ ...common, entryPoints: ["./lib/formats/xls/xls-worker.ts"], format: "esm" }),
 ]);
+// esbuild escapes other characters everywhere but in regular expressions. ASCII is read faster, into half the memory.
+for (const file of ["dist/cli.js", "dist/convert-worker.js"]) {
+  const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace(/[\x80-\uffff]/g, escape));
+}
 saveBytecode();
 
 if (!process.argv.includes("--server-only")) {

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import os from "node:os";
 import { Converters } from "@/lib/convert/threads/converters";
 import { catalogProvider, openCatalog } from "@/lib/runtime/catalog/catalog";
+import { connectCatalog } from "@/lib/runtime/catalog/connect";
 import { migrateCatalog } from "@/lib/runtime/catalog/migrate";
 import { openSecrets } from "@/lib/runtime/catalog/secrets";
 import { coordinateInProcess } from "@/lib/runtime/coordination/in-process";
@@ -47,6 +48,7 @@ export async function createServices({ settings, jobs, log, adopt = false }: Opt
     const [store, catalog] = await Promise.all([openStore(folder, settings.databaseUrl), openCatalog(settings)]);
     onClose(() => Promise.all([store.engine.close(), catalog.$disconnect()]));
     if (!shared) await store.engine.own();
+    await connectCatalog(catalog);
 
     const onRedis = settings.redisUrl && (await import("@/lib/runtime/coordination/redis"));
     const redis = await onRedis?.connectRedis(settings.redisUrl!);

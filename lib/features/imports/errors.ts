@@ -43,8 +43,10 @@ export function tooManyRejects(unreadable: number, read: number, first: Reject |
   });
 }
 
+export const REJECTS_WARNING = "RECORDS_REJECTED";
+
 export const someRejected = (unreadable: number): Notice =>
-  notice("RECORDS_REJECTED", {
+  notice(REJECTS_WARNING, {
     en: `${formatCount(unreadable)} ${unreadable === 1 ? "record could not be read and was rejected" : "records could not be read and were rejected"}.`,
     zh: `有 ${formatCount(unreadable)} 条记录无法读取，已作为拒收记录另行保存。`,
   });

@@ -1,6 +1,6 @@
 import { uncoloured } from "./colours";
 import { findTime, type FoundTime } from "./find-time";
-import { KNOWN_LAYOUTS } from "./known-layouts";
+import { ACCESS_LAYOUTS, KNOWN_LAYOUTS } from "./known-layouts";
 import { LOGFMT_FIELDS } from "./logfmt-parser";
 import { hasHeader, isTable, LOG_NAME, TABLE_NAME } from "./not-logs";
 import type { LogFormat, TemplateLayout } from "./schema";
@@ -46,6 +46,7 @@ function findKnown(lines: Buffer[], time: FoundTime | undefined): TemplateLayout
     if (fits <= most) continue;
     best = { ...layout, tails: looseTail ? [...layout.tails, looseTail] : layout.tails };
     most = fits;
+    if (fits === lines.length) break;
   }
   return best;
 }
@@ -68,6 +69,9 @@ function findFormat(fileName: string, lines: string[], isLog: boolean): LogForma
     return { kind: "logfmt", fields: LOGFMT_FIELDS, layout: { type: "logfmt" } };
 
   const bytes = lines.map((line) => Buffer.from(line));
+  // Access logs are the largest, and trying every spelling of a time on them would take a tenth of a second.
+  const access = ACCESS_LAYOUTS.find((layout) => countFits(layout, bytes) === lines.length);
+  if (access) return templateFormat(access);
   const time = findTime(bytes);
   if (time && !isLog && hasHeader(lines, time.hits)) return undefined;
   const known = findKnown(bytes, time);

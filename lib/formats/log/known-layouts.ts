@@ -41,6 +41,8 @@ const SPRING = " {level} {pid:digits} --- ";
 
 export const ACCESS = access("{client:word}");
 
+export const ACCESS_LAYOUTS = [access("{host:word} {client:word}"), ACCESS];
+
 export const BARE_TIME = parts("{time}");
 
 /** Each line is a record, whatever it holds. */
@@ -48,8 +50,7 @@ export const PLAIN_LINES = layout("", ["{message}"]);
 
 /** Of those that fit a file equally well, the first is taken. */
 export const KNOWN_LAYOUTS: KnownLayout[] = [
-  access("{host:word} {client:word}"),
-  ACCESS,
+  ...ACCESS_LAYOUTS,
   // nginx's errors
   afterTime(
     " [{level}] {pid:digits}#{thread:digits}: *{connection:digits} {message}",

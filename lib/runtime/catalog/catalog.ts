@@ -3,6 +3,7 @@ import { pathToFileURL } from "node:url";
 import { mysqlAddress } from "@/lib/store";
 import type { PrismaClient } from "@/prisma/generated/sqlite/client";
 import type { Settings } from "../settings";
+import { connectCatalog } from "./connect";
 
 /** Both clients come from one set of models, so one type serves for both. */
 export type Catalog = PrismaClient;
@@ -24,7 +25,7 @@ export async function openCatalog({
     const url = pathToFileURL(path.join(dataFolder, "catalog.sqlite")).href;
     const catalog = new PrismaClient({ adapter: new PrismaLibSql({ url }) });
     // Prisma starts while DuckDB opens on another thread. Left to the first query, it would start afterwards.
-    await catalog.$connect();
+    await connectCatalog(catalog);
     return catalog;
   }
   const [{ PrismaClient }, { PrismaMariaDb }] = await Promise.all([

@@ -1,10 +1,8 @@
 import { isTransient } from "@/lib/runtime/jobs/faults";
 import type { Services } from "@/lib/runtime/services";
 import { type ImportRejects, readImportRejects } from "@/lib/store";
-import { someRejected } from "../errors";
+import { REJECTS_WARNING, someRejected } from "../errors";
 import type { ImportView } from "../import-view";
-
-const REJECTS_WARNING = someRejected(0).code;
 
 function withCounts(view: ImportView, rejectSet: ImportRejects | undefined): ImportView {
   // An import answers for its replays' rejects too, and a replay only for its own.
