@@ -30,15 +30,18 @@ export async function growsTo(path: string, length: number, stallMs: number = ST
 export async function* plainBlocks({
   path,
   length = Infinity,
-  growing,
+  growing = false,
 }: Pick<InputFile, "path" | "length" | "growing">): AsyncGenerator<Block> {
   const handle = await open(path);
   try {
     const buffer = Buffer.allocUnsafeSlow(BLOCK_BYTES);
     for (let total = 0; total < length;) {
       const wanted = Math.min(BLOCK_BYTES, length - total);
-      if (growing && !(await growsTo(path, total + wanted))) throw new CopyStopped();
-      const { bytesRead } = await handle.read(buffer, 0, wanted);
+      const { bytesRead } = await handle.read(buffer, 0, wanted, total);
+      if (growing && bytesRead < wanted) {
+        if (await growsTo(path, total + wanted)) continue;
+        throw new CopyStopped();
+      }
       if (bytesRead === 0) return;
       yield { bytes: buffer.subarray(0, bytesRead), bytesRead: (total += bytesRead) };
     }

@@ -6,6 +6,8 @@ import type { Reason } from "./reasons";
 export const IN_SCRATCH = 1;
 /** A number of JSON or of a sheet, whose point is a decimal point whatever the file's text does. */
 export const BARE_NUMBER = 2;
+/** The cell is known to hold no double quote, so it can be copied without being searched for one. */
+export const QUOTE_FREE = 4;
 
 /** A record as a sheet of rejects shows it. */
 export interface SplitRecord {

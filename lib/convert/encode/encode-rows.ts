@@ -3,7 +3,7 @@ import type { ColumnType } from "@/lib/core/values/types";
 import { EMPTY, UNFIT, ValueWriter, type WriteResult, WRITTEN } from "@/lib/core/values/value-writer";
 import { isPlaceholder } from "@/lib/core/values/words";
 import type { Reason } from "@/lib/formats/reasons";
-import { BARE_NUMBER, IN_SCRATCH, type Records } from "@/lib/formats/records";
+import { BARE_NUMBER, IN_SCRATCH, QUOTE_FREE, type Records } from "@/lib/formats/records";
 import { openRecords } from "@/lib/formats/registry";
 import type { ComputedCells } from "../compute/computed-cells";
 import { type Rules, rulesOf } from "../transform/apply-rules";
@@ -19,6 +19,7 @@ export type RowPlan = Pick<
 >;
 type Computed = ReadonlyMap<string, ComputedCells>;
 
+const NULL_WORD = NULL.readInt32LE();
 const MISFIT: Misfit = { misfit: true };
 const REASONS: Record<ColumnType, Reason> = {
   text: "not an integer",
@@ -78,13 +79,16 @@ class ColumnEncoder {
       return this.writer.write(bytes, 0, bytes.length, lines);
     }
     const flags = records.flags[field]!;
+    const start = records.starts[field]!;
+    const end = records.ends[field]!;
+    if (start === end) return EMPTY;
+    if (flags === QUOTE_FREE && this.writer.keepsText) {
+      lines.reserve(end - start + 16);
+      lines.enclosed(records.bytes, start, end);
+      return WRITTEN;
+    }
     const source = flags & IN_SCRATCH ? records.scratch.bytes : records.bytes;
-    return (flags & BARE_NUMBER ? this.bareWriter : this.writer).write(
-      source,
-      records.starts[field]!,
-      records.ends[field]!,
-      lines,
-    );
+    return (flags & BARE_NUMBER ? this.bareWriter : this.writer).write(source, start, end, lines);
   }
 
   text(records: Records): string {
@@ -194,7 +198,7 @@ export class RowEncoder {
         continue;
       }
       lines.reserve(8);
-      lines.copy(NULL, 0, NULL.length);
+      lines.word(NULL_WORD);
       if (outcome === EMPTY && column.required === null) continue;
       if (column.failure) {
         refusal ??= column.failure;

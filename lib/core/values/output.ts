@@ -31,6 +31,12 @@ export class Output {
     this.bytes[this.length++] = value;
   }
 
+  /** Four bytes, the lowest first. */
+  word(value: number): void {
+    this.view.setInt32(this.length, value, true);
+    this.length += 4;
+  }
+
   copy(source: Uint8Array, start: number, end: number): void {
     const { bytes } = this;
     let at = this.length;
@@ -62,6 +68,17 @@ export class Output {
     }
     bytes[at++] = QUOTE;
     this.length = at;
+  }
+
+  /** Puts quotes around UTF-8 that has none. Needs the text's length, plus ten. */
+  enclosed(source: Uint8Array, start: number, end: number): void {
+    if (source !== this.mainSource || end + 8 > source.length) return this.quoted(source, start, end);
+    const { bytes, view, mainView, length } = this;
+    const shift = (length + 1 - start) | 0;
+    // Floats move eight bytes at a time. Only a NaN could change on the way, and no valid UTF-8 has the bytes of one.
+    for (let i = start; i < end; i = (i + 8) | 0) view.setFloat64((i + shift) | 0, mainView.getFloat64(i, true), true);
+    bytes[length] = bytes[end + shift] = QUOTE;
+    this.length = end + shift + 1;
   }
 
   /** Stores whole words, so reserve three bytes more than the digits take. */

@@ -30,6 +30,8 @@ const VALUE_BYTES = 48;
 export class ValueWriter {
   readonly type: ColumnType;
   readonly time: TimeWriter | null;
+  /** Every cell is written as the text that it is. */
+  readonly keepsText: boolean;
   private readonly number = new NumberParts();
   // A type's name that came from another thread is compared letter by letter, which is too slow for each cell.
   private readonly isText: boolean;
@@ -50,6 +52,7 @@ export class ValueWriter {
     const isTime = type.type === "date" || type.type === "timestamp";
     this.time = isTime ? new TimeWriter(type.type === "date", clock, spelling, spelling.dateOrder) : null;
     this.wasInteger = type.type === "text" && type.wasInteger === true;
+    this.keepsText = this.isText && !this.wasInteger;
     this.separator = spelling.decimalMark?.charCodeAt(0) ?? 0;
     this.maxScale = type.type === "decimal" ? type.scale : type.type === "float" ? 20 : 0;
     this.maxWhole =

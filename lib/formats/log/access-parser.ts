@@ -11,7 +11,7 @@ import {
   SPACE,
 } from "@/lib/core/values/ascii";
 import { LastView } from "../boundaries";
-import { IN_SCRATCH } from "../records";
+import { IN_SCRATCH, QUOTE_FREE } from "../records";
 import { ACCESS } from "./known-layouts";
 import { LastText } from "./last-text";
 import type { Cells, LineParser } from "./parser";
@@ -105,7 +105,7 @@ export class AccessParser implements LineParser {
 
   /** False, with no cell set, unless the line is of the usual kind. */
   private parseUsual(cells: Cells, start: number, end: number): boolean {
-    const { bytes, starts, ends, scratch } = cells;
+    const { bytes, starts, ends, flags, scratch } = cells;
     if (end + SLACK_BYTES > bytes.length) return false;
     const view = this.lastView.of(bytes);
     const clientEnd = nextStop(view, ABOVE_BLANKS, start, end);
@@ -157,6 +157,7 @@ export class AccessParser implements LineParser {
     ends[BYTES] = sizeEnd;
     setUnlessDash(cells, REFERRER, referrer, referrerEnd);
     setUnlessDash(cells, USER_AGENT, agent, agentEnd);
+    flags[CLIENT] = flags[METHOD] = flags[PATH] = flags[PROTOCOL] = flags[REFERRER] = flags[USER_AGENT] = QUOTE_FREE;
     if (agentEnd + 1 < end) setUnlessDash(cells, EXTRA, skipBlanks(bytes, agentEnd + 1, end), end);
     return true;
   }

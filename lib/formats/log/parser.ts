@@ -13,6 +13,7 @@ export interface Cells {
   /** By field, for a cell that lies in `bytes`. */
   readonly starts: Int32Array;
   readonly ends: Int32Array;
+  readonly flags: Uint8Array;
   setCell(field: number, start: number, end: number, flags: number): void;
   setText(field: number, text: string): void;
   cell(field: number): string;
