@@ -1,8 +1,7 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { parse } from "csv-parse/sync";
-import { afterAll } from "vitest";
+import { inject } from "vitest";
 import { readChunks } from "@/lib/convert/chunks";
 import { parseExpressions } from "@/lib/convert/compute/expressions";
 import { convertChunk } from "@/lib/convert/convert-chunk";
@@ -14,8 +13,7 @@ import type { Layout } from "@/lib/core/dataset/layout";
 import { printValue, type Value } from "@/lib/core/values/print";
 import { evaluator } from "@/lib/store";
 
-export const folder = mkdtempSync(path.join(tmpdir(), "millrace-reading-"));
-afterAll(() => rmSync(folder, { recursive: true, force: true }));
+export const folder = mkdtempSync(path.join(inject("folder"), "reading-"));
 
 let files = 0;
 export function fileOf(content: string | Buffer, name = "input.csv"): InputFile {

@@ -23,6 +23,7 @@ async function startDownload() {
 
 it("fails the client and logs one line when a download breaks off", async () => {
   const printed = vi.spyOn(console, "error");
+  onTestFinished(() => printed.mockRestore());
   const { log, source, reader, served } = await startDownload();
   const err = new Error("the rows changed");
   source.error(err);

@@ -1,18 +1,30 @@
 import { hash } from "node:crypto";
 import fs from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import os from "node:os";
 import path from "node:path";
-import { afterAll, expect, it, vi } from "vitest";
+import { afterAll, expect, it, onTestFinished, vi } from "vitest";
 import { verifiedBlocks } from "@/lib/features/imports/spool/copy-file";
 import { readOrCreate } from "@/lib/runtime/data-folder";
 import { linkOrCopy } from "@/lib/runtime/link-or-copy";
 
-// This is how exFAT answers on Linux.
-const refuse = vi.hoisted(() => () => {
-  throw Object.assign(new Error("operation not permitted"), { code: "EPERM" });
-});
-vi.mock("node:fs", async (original) => ({ ...(await original()), linkSync: refuse }));
-vi.mock("node:fs/promises", async (original) => ({ ...(await original()), link: async () => refuse() }));
+/** Makes hard links fail until the test ends, as they do on exFAT under Linux. */
+function refuseHardLinks() {
+  const refuse = () => {
+    throw Object.assign(new Error("operation not permitted"), { code: "EPERM" });
+  };
+  const spies = [
+    vi.spyOn(fs, "linkSync").mockImplementation(refuse),
+    vi.spyOn(fs.promises, "link").mockImplementation(async () => refuse()),
+  ];
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    const calls = spies.map((spy) => spy.mock.calls.length);
+    for (const spy of spies) spy.mockRestore();
+    syncBuiltinESMExports();
+    expect(calls).not.toContain(0);
+  });
+}
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "millrace-test-"));
 afterAll(() => fs.rmSync(folder, { recursive: true }));
@@ -47,6 +59,7 @@ it.each([
 });
 
 it("a file system without hard links gets copies", async () => {
+  refuseHardLinks();
   const [first, second] = ["key", "copy"].map((name) => path.join(folder, name));
   expect([readOrCreate(first, () => "one"), readOrCreate(first, () => "two")]).toEqual(["one", "one"]);
   await linkOrCopy(first, second);

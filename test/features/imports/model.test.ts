@@ -1,12 +1,10 @@
 import fc from "fast-check";
-import { expect, it, vi } from "vitest";
-import { chunkStreams } from "@/lib/features/imports/run/chunk-streams";
+import { expect, it, onTestFinished, vi } from "vitest";
+import * as chunkStreams from "@/lib/features/imports/run/chunk-streams";
 import { describeStores } from "../../support/stores";
 import { CHUNK_BYTES, commands, load, resume, undo } from "./model/commands";
 import { Driver } from "./model/driver";
 import { Model } from "./model/model";
-
-vi.mock("@/lib/features/imports/run/chunk-streams", { spy: true });
 
 const FIRST_SEED = Number(process.env.SEED ?? 1);
 const SEEDS = Number(process.env.SEEDS ?? 8);
@@ -50,9 +48,10 @@ describeStores(
     it("agrees after an undo in the middle of a long file, which MySQL loads as two halves", async () => {
       const records = (count) => Array.from({ length: count }, (_, n) => ({ id: `k${n}`, age: n % 4, a: count }));
       const steps = [1, 2].map((count) => load({ records: records(count) }));
-      chunkStreams.mockClear();
+      const spy = vi.spyOn(chunkStreams, "chunkStreams");
+      onTestFinished(() => spy.mockRestore());
       await play(shapes[0], [...steps, load({ records: records(40), stop: 6 }), undo({ back: 0 })]);
-      const streams = chunkStreams.mock.results.slice(-2).map(({ value }) => value.length);
+      const streams = spy.mock.results.slice(-2).map(({ value }) => value.length);
       expect(streams).toEqual(m.store === "mysql" ? [2, 2] : [1, 1]);
     });
   },
