@@ -3,12 +3,11 @@
 import { Columns3, Plus, SquareFunction, Trash2 } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { useFieldArray } from "react-hook-form";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { CheckboxField, optionsOf, SelectField, TextField, useValue } from "@/components/ui/form-fields";
+import { CheckboxField, optionsOf, SelectField, TextField, useListOf, useValue } from "@/components/ui/form-fields";
 import { ListTable } from "@/components/ui/list-table";
 import { Td, Tr } from "@/components/ui/table";
 import { columnTypes } from "@/lib/core/values/types";
@@ -114,7 +113,7 @@ export function ColumnsEditor({ stored, hasRows }: EditorProps): ReactNode {
   const [t, computed] = [useTranslations("datasets.columns"), useTranslations("computed")];
   const { table } = stored.definition;
   const form = useDefinitionForm(stored, columnsPart);
-  const { fields, append, remove } = useFieldArray({ control: form.hookForm.control, name: "columns" });
+  const { fields, append, remove } = useListOf(form, "columns");
   const [computing, setComputing] = useState<number>();
   const add = (
     <Button size="sm" onClick={() => append(valuesOfColumn(null))}>

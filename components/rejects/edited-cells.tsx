@@ -57,6 +57,7 @@ export function EditedCells({ reject, columns, first, replay, onClose }: EditedC
             <Textarea
               {...form.hookForm.register(`texts.${names.indexOf(name)}`)}
               rows={1}
+              readOnly={form.isReadOnly}
               aria-label={name}
               aria-invalid={name === faulty}
               // oxlint-disable-next-line jsx-a11y/no-autofocus -- the person has just asked to edit this cell

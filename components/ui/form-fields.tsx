@@ -2,13 +2,21 @@
 
 import { useTranslations } from "next-intl";
 import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
-import { type FieldValues, useController, useFieldArray, type UseFieldArrayReturn, useWatch } from "react-hook-form";
+import {
+  type ArrayPath,
+  type FieldValues,
+  useController,
+  useFieldArray,
+  type UseFieldArrayReturn,
+  useWatch,
+} from "react-hook-form";
 import { splitLanguages } from "@/lib/core/validation";
 import { Checkbox } from "./checkbox";
 import { Field, type FieldProps } from "./field";
 import { Input, Select, Textarea } from "./input";
 import { useErrorText } from "./notice";
 import { useFormAround } from "./schema-form";
+import type { SchemaFormState } from "./use-schema-form";
 
 interface FieldState<Value> {
   value: Value;
@@ -20,7 +28,7 @@ interface FieldState<Value> {
 /** Ties a control to one value of the `SchemaForm` around it. `name` is a dotted path into the form's values. */
 export function useField<Value = string>(name: string, required: boolean = false): FieldState<Value> {
   const [t, errorText] = [useTranslations("form"), useErrorText()];
-  const { hookForm, controls } = useFormAround();
+  const { hookForm, controls, isReadOnly } = useFormAround();
   const { field, fieldState } = useController({ name, control: hookForm.control });
   useEffect(() => {
     controls.set(name, { required });
@@ -28,7 +36,7 @@ export function useField<Value = string>(name: string, required: boolean = false
   }, [controls, name, required]);
   const { type, message } = fieldState.error ?? {};
   const error = type === "required" ? t("required") : message && errorText(splitLanguages(message));
-  return { value: field.value, onChange: field.onChange, error };
+  return { value: field.value, onChange: isReadOnly ? () => {} : field.onChange, error };
 }
 
 /** One value of the form around it, kept current. */
@@ -36,9 +44,20 @@ export function useValue<Value>(name: string): Value {
   return useWatch({ name, control: useFormAround().hookForm.control });
 }
 
+type List<Values extends FieldValues> = Pick<UseFieldArrayReturn<Values>, "fields" | "append" | "remove">;
+
 /** A list in the form around it, whose rows are added and removed. */
-export function useList(name: string): UseFieldArrayReturn<FieldValues> {
-  return useFieldArray({ name, control: useFormAround().hookForm.control });
+export function useList(name: string): List<FieldValues> {
+  return useListOf(useFormAround(), name);
+}
+
+/** The same, for the component that holds the form. */
+export function useListOf<Values extends FieldValues, Input>(
+  { hookForm, isReadOnly }: SchemaFormState<Values, Input>,
+  name: ArrayPath<Values>,
+): List<Values> {
+  const list = useFieldArray({ name, control: hookForm.control });
+  return isReadOnly ? { fields: list.fields, append() {}, remove() {} } : list;
 }
 
 /** `className` is the field's, and `controlClassName` the control's. An `error` shows while the form has none. */
@@ -64,6 +83,7 @@ function useFieldProps<Rest>({
 
 export function TextField(props: Props<"input">): ReactNode {
   const [field, control] = useFieldProps(props);
+  const { isReadOnly } = useFormAround();
   const input = useRef<HTMLInputElement>(null);
   // A person or a password manager can fill it in before the page's script has loaded.
   const adoptTyped = useEffectEvent(() => {
@@ -72,7 +92,7 @@ export function TextField(props: Props<"input">): ReactNode {
   useLayoutEffect(() => adoptTyped(), []);
   return (
     <Field {...field}>
-      <Input ref={input} autoComplete="off" spellCheck={false} {...control} />
+      <Input ref={input} readOnly={isReadOnly} autoComplete="off" spellCheck={false} {...control} />
     </Field>
   );
 }
@@ -80,9 +100,10 @@ export function TextField(props: Props<"input">): ReactNode {
 /** For code, keys and lists, so its type is monospaced. */
 export function TextareaField(props: Props<"textarea">): ReactNode {
   const [field, control] = useFieldProps({ controlClassName: "font-mono text-xs", ...props });
+  const { isReadOnly } = useFormAround();
   return (
     <Field {...field}>
-      <Textarea rows={2} autoComplete="off" spellCheck={false} {...control} />
+      <Textarea rows={2} readOnly={isReadOnly} autoComplete="off" spellCheck={false} {...control} />
     </Field>
   );
 }

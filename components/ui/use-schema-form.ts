@@ -41,6 +41,8 @@ export interface SchemaFormState<Values extends FieldValues = FieldValues, Input
   controls: Map<string, { required: boolean }>;
   isUnsaved: boolean;
   isPending: boolean;
+  /** It takes no edit while it saves, because the stored values then replace all of its own. */
+  isReadOnly: boolean;
   /** The last submit succeeded, and nothing has been edited since. */
   isSuccess: boolean;
   /** What the last submit threw, until the next edit. */
@@ -148,7 +150,10 @@ export function useSchemaForm<Values extends FieldValues, Schema extends z.ZodTy
   });
   useEffect(() => hookForm.watch((_, { name }) => name && onEdit()).unsubscribe, [hookForm]);
 
-  const set: SchemaFormState<Values>["set"] = (name, value) => hookForm.setValue(name, value, { shouldDirty: true });
+  const isReadOnly = saves && save.isPending;
+  const set: SchemaFormState<Values>["set"] = (name, value) => {
+    if (!isReadOnly) hookForm.setValue(name, value, { shouldDirty: true });
+  };
   const check = (use: (input: z.output<Schema>) => void): void => void hookForm.handleSubmit((input) => use(input))();
   const submit = (): void =>
     check((input) => {
@@ -161,6 +166,7 @@ export function useSchemaForm<Values extends FieldValues, Schema extends z.ZodTy
     controls,
     isUnsaved: saves && isDirty && !(save.isSuccess && save.data !== false),
     isPending: save.isPending,
+    isReadOnly,
     isSuccess: save.isSuccess,
     error: save.error,
     isErrorAtFields,

@@ -193,6 +193,22 @@ describe.skipIf(!servers)("on MariaDB and Redis", () => {
         await field(page, "Name of goods").waitFor();
       });
 
+      it("take no edit while they save, as the saved values would replace it", async () => {
+        const page = await app.open("/datasets/stock?tab=columns");
+        let letSave;
+        const saving = new Promise((resolve) => (letSave = resolve));
+        await page.route("**/api/datasets", (route) => saving.then(() => route.continue()));
+        await field(page, "Name of goods").fill("wares");
+        await Promise.all([page.waitForRequest("**/api/datasets"), button(page, "Save").click()]);
+        await field(page, "Name of price").pressSequentially("x");
+        await button(page, "Add a column").click({ force: true });
+        const names = () => page.getByLabel("Name of").evaluateAll((inputs) => inputs.map(({ value }) => value));
+        expect(await names()).toEqual(["wares", "n", "price"]);
+        letSave();
+        await field(page, "Name of wares").fill("items");
+        await save(page);
+      });
+
       it("define lookups on several columns, by a Redis key and by POST", async () => {
         const prefix = randomUUID();
         await runRedis(servers.redisUrl, "SET", `${prefix}:a:1`, "5");

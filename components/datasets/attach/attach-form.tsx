@@ -13,22 +13,33 @@ import { urlOfValues, valuesOfUrl } from "./connection";
 import { ConnectionForm } from "./connection-form";
 import { type AttachOptions, TablesForm } from "./tables-form";
 
+interface Connected {
+  /** The address as the controls held it, before the schema tidied it into `url`. */
+  typed: string | undefined;
+  url: string | undefined;
+  listed: Output<"POST /tables/list">;
+}
+
 /** Connects to a database, and saves the tables that are chosen there as a dataset. It needs an admin. */
 export function AttachForm(options: AttachOptions): ReactNode {
   const t = useTranslations("attach");
   const zone = useZone();
   const known = options.stored?.definition;
-  const [connected, setConnected] = useState<{ url: string | undefined; listed: Output<"POST /tables/list"> }>();
+  const [connected, setConnected] = useState<Connected>();
   const form = useSchemaForm({
     values: { ...valuesOfUrl(known?.table?.url), usesOwn: known?.table !== undefined && !known.table.url },
     schema: tableSettingsSchema.pick({ url: true }),
     toInput: (values) => ({ url: urlOfValues(values) }),
     fieldOf: (path) => (path === "url" ? "host" : path),
-    onSubmit: async ({ url }) =>
-      setConnected({ url, listed: await api("POST /tables/list", { url, dataset: known?.name, zone }) }),
+    onSubmit: async ({ url }, { values }) => {
+      const listed = await api("POST /tables/list", { url, dataset: known?.name, zone });
+      setConnected({ typed: urlOfValues(values), url, listed });
+    },
     saves: false,
   });
-  const { url, listed } = (form.isSuccess && connected) || {};
+  // The address can be edited while its tables are being listed.
+  const isCurrent = form.isSuccess && connected?.typed === urlOfValues(form.hookForm.watch());
+  const { url, listed } = (isCurrent && connected) || {};
   return (
     <div className="flex flex-col gap-4">
       <Card
