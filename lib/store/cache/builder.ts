@@ -1,13 +1,15 @@
-import { rmSync, statfsSync } from "node:fs";
+import { rmSync } from "node:fs";
 import path from "node:path";
 import { isMillraceError } from "@/lib/core/errors";
 import { getOrCreate } from "@/lib/core/get-or-create";
+import type { StoreFolders } from "../dialects/engine";
 import { isOwnShards, type Snapshot } from "../query/own-shards";
 import type { RowSource } from "../query/row-source";
 import { readSnapshot } from "../query/snapshot";
 import { segmentsOf } from "./attached-copies";
 import { type ColumnCache, isInDuckdb } from "./column-cache";
 import type { Pacing } from "./copy-rows";
+import { hasFreeDisk, usedBytes } from "./disk-space";
 import type { OwnMonth } from "./own-month";
 import { bytesOf, cacheFolder, namesIn, type Piece } from "./piece-folder";
 
@@ -15,10 +17,6 @@ import { bytesOf, cacheFolder, namesIn, type Piece } from "./piece-folder";
 const GRACE_MS = 150_000;
 /** A month whose copy failed is not tried again sooner. */
 const RETRY_MS = 600_000;
-/** Imports need the disk more, so nothing is copied unless this much stays free. */
-const MIN_FREE_BYTES = 1 << 30;
-/** A cell's size in the CSV file that a piece is made from, generously. */
-const DRAFT_CELL_BYTES = 40;
 
 export interface CacheStatus {
   state: "off" | "unneeded" | "building" | "partial" | "ready";
@@ -56,8 +54,11 @@ export class CacheBuilder {
   private readonly failedAtMs = new Map<string, number>();
   /** Months that were left out. They are copied again only once there is room for what they took then. */
   private readonly neededBytes = new Map<string, number>();
+  private readonly folders: StoreFolders;
 
-  constructor(private readonly cache: ColumnCache) {}
+  constructor(private readonly cache: ColumnCache) {
+    this.folders = cache.options.folders;
+  }
 
   /** Differs whenever one of the store's datasets has changed. */
   async readVersions(signal: AbortSignal): Promise<string> {
@@ -116,8 +117,8 @@ export class CacheBuilder {
     const place = await cache.workplace(signal);
     const hasRoom =
       !this.hasFailedLately(key) &&
-      this.hasFreeDisk(rows, source) &&
-      this.usedBytes() + (this.neededBytes.get(key) ?? 0) < cache.options.maxBytes;
+      hasFreeDisk(this.folders, rows, source) &&
+      usedBytes(this.folders) + (this.neededBytes.get(key) ?? 0) < cache.options.maxBytes;
     await attached.check(place, segment, hasRoom).catch((error: unknown) => this.fail(source.name, key, signal, error));
     const pieces = folder.list();
     const bytes = bytesOf(pieces.filter((piece) => piece.month === month));
@@ -141,12 +142,13 @@ export class CacheBuilder {
     );
     const rows = lacking.reduce((left, shard) => left - shard.rows, source.total);
     if (lacking.length === 0) return { state: "ready", ...sizes, rows };
-    const isStuck = this.usedBytes() + Math.max(0, ...this.neededBytes.values()) > cache.options.maxBytes;
+    const isStuck = usedBytes(this.folders) + Math.max(0, ...this.neededBytes.values()) > cache.options.maxBytes;
     const isBuilding =
       own &&
       !isStuck &&
       lacking.some(
-        ({ month, rows: count }) => !this.hasFailedLately(`${source.name} ${month}`) && this.hasFreeDisk(count, source),
+        ({ month, rows: count }) =>
+          !this.hasFailedLately(`${source.name} ${month}`) && hasFreeDisk(this.folders, count, source),
       );
     return { state: isBuilding ? "building" : "partial", ...sizes, rows };
   }
@@ -159,7 +161,7 @@ export class CacheBuilder {
       getOrCreate(updates, candidate, () => {
         const { snapshot, month } = candidate;
         return this.attempt(snapshot.name, keyOf(candidate), signal, async () => {
-          if (!this.hasFreeDisk(month.missingRows, snapshot)) return;
+          if (!hasFreeDisk(this.folders, month.missingRows, snapshot)) return;
           const place = { ...(await cache.workplace(signal)), ...pacing };
           if (!month.isComplete) await month.fetch(place);
           if (await cache.of(snapshot.name).folder.areIntact(month.links)) await month.merge(place);
@@ -174,7 +176,7 @@ export class CacheBuilder {
         const updating = updates.get(candidate) ?? (fits && needsWork(candidate) ? update(candidate) : undefined);
         // One month keeps only one core busy, so the next is begun too, unless it has been left out before.
         const isNextDue = updating && fits && next && needsWork(next) && !this.neededBytes.has(keyOf(next));
-        if (isNextDue && this.hasFreeDisk(month.missingRows + next.month.missingRows, next.snapshot))
+        if (isNextDue && hasFreeDisk(this.folders, month.missingRows + next.month.missingRows, next.snapshot))
           update(next).catch(() => {});
         await updating;
         const bytes = bytesOf(month.links);
@@ -193,17 +195,6 @@ export class CacheBuilder {
       await Promise.allSettled(updates.values());
     }
     return room;
-  }
-
-  private usedBytes(): number {
-    const root = cacheFolder(this.cache.options.folders);
-    const filesIn = (folder: string) => namesIn(folder).map((name) => ({ file: path.join(folder, name) }));
-    return bytesOf(filesIn(root).flatMap(({ file }) => filesIn(file)));
-  }
-
-  private hasFreeDisk(rows: number, { layout }: RowSource): boolean {
-    const { bavail, bsize } = statfsSync(this.cache.options.folders.root);
-    return bavail * bsize > MIN_FREE_BYTES + rows * layout.columns.length * DRAFT_CELL_BYTES;
   }
 
   private removeUnused(pieces: Piece[], isUsed: (piece: Piece) => boolean): void {

@@ -7,6 +7,7 @@ import { readSnapshot } from "../query/snapshot";
 import type { Store } from "../store";
 import { AttachedCopies, segmentsOf } from "./attached-copies";
 import type { Workplace } from "./copy-rows";
+import { hasFreeDisk, usedBytes } from "./disk-space";
 import { History } from "./history";
 import { oddLettersOf } from "./letter-case";
 import { OwnMonth } from "./own-month";
@@ -105,7 +106,7 @@ export class ColumnCache {
     let months = await this.ownMonths(snapshot, names);
     const behind = months.filter((month) => !month.isComplete && !month.isBeingRewritten);
     const missingRows = behind.reduce((sum, month) => sum + month.missingRows, 0);
-    if (behind.length > 0 && missingRows <= MAX_AWAITED_ROWS && folder.list().length > 0) {
+    if (behind.length > 0 && folder.list().length > 0 && this.mayCopyNow(missingRows, snapshot)) {
       const fetch = (month: OwnMonth): Promise<void> =>
         this.flights.run(JSON.stringify([snapshot.scope, snapshot.version, month.month]), signal, async (shared) =>
           month.fetch(await this.workplace(shared)),
@@ -168,12 +169,19 @@ export class ColumnCache {
     // A table's tail changes with every insert, so a question about whole months would otherwise never be served.
     const lackingRows = lacking.reduce((sum, { tailRows = Infinity }) => sum + tailRows, 0);
     const months = new Map<string, Array<Piece & Part>>();
-    if (lacking.length === segments.length || lackingRows > MAX_AWAITED_ROWS) return months;
+    if (lacking.length === segments.length) return months;
+    if (lacking.length > 0 && !this.mayCopyNow(lackingRows, source)) return months;
     for (const [index, each] of segments.entries()) {
       const piece = pieces[index] ?? (await this.copyTail(each, signal));
       getOrCreate(months, piece.month, () => []).push(piece);
     }
     return months;
+  }
+
+  /** Whether a question may wait while so many rows are copied. If not, MySQL answers it. */
+  private mayCopyNow(rows: number, source: RowSource): boolean {
+    const { folders, maxBytes } = this.options;
+    return rows <= MAX_AWAITED_ROWS && hasFreeDisk(folders, rows, source) && usedBytes(folders) < maxBytes;
   }
 
   private copyTail(segment: Segment, signal: AbortSignal): Promise<Piece> {

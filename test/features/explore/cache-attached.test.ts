@@ -1,9 +1,10 @@
 import fs from "node:fs";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { readRowSource } from "@/lib/features/datasets/attached-source";
 import { cacheBuilderOf, columnCacheOf } from "@/lib/features/datasets/column-cache";
 import { readRows, Scratch } from "@/lib/store";
 import { segmentsOf } from "@/lib/store/cache/attached-copies";
+import * as diskSpace from "@/lib/store/cache/disk-space";
 import { createApplication } from "../../support/application";
 import { eventually } from "../../support/programs";
 import { describeStores, servers } from "../../support/stores";
@@ -105,6 +106,22 @@ describe.skipIf(!servers)("the column cache of attached tables", () =>
       expect(cached.values).toContainEqual({ value: "late", rows: 1 });
       expect(await ask("facet", { column: "who", fresh: true })).toEqual(cached);
       expect(cache.hits).toBe(hits + 1);
+    });
+
+    test.each([
+      ["the disk", "hasFreeDisk", false],
+      ["the cache", "usedBytes", Infinity],
+    ])("leaves a question about the newest rows to the server while %s is full", async (_, measure, full) => {
+      const { app, ask, cache, check } = await open("at");
+      await check();
+      await app.sql("INSERT INTO t_2026_01 (at, who) VALUES ('2026-02-01 00:00:01', 'late')");
+      await eventually("the insert", async () => (await ask("rows")).total === 71);
+      const spy = vi.spyOn(diskSpace, measure).mockReturnValue(full);
+      onTestFinished(() => spy.mockRestore());
+      const state = () => [cache.hits, cache.of(ask.dataset).folder.list()];
+      const before = state();
+      expect((await ask("facet", { column: "who" })).values).toContainEqual({ value: "late", rows: 1 });
+      expect(state()).toEqual(before);
     });
 
     test("fetches what it lacks into temporary files, which go afterwards", async () => {
