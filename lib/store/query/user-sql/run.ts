@@ -7,7 +7,6 @@ import { type ColumnCache, isInDuckdb } from "../../cache/column-cache";
 import { Scratch } from "../../cache/scratch";
 import type { Sql } from "../../dialects/dialect";
 import type { DuckdbConnection } from "../../dialects/duckdb/connection";
-import { rowsOf } from "../../dialects/duckdb/read-rows";
 import type { Session } from "../../store";
 import type { RowSource } from "../row-source";
 import { noColumnsYet, statementFailed } from "./errors";
@@ -39,6 +38,8 @@ function valueTypeOf(type: DuckDBType): ValueType {
 }
 
 async function execute(session: Session, text: string, limit: number): Promise<SqlResult> {
+  // Loading DuckDB takes 25 ms, which most commands on MySQL can do without.
+  const { rowsOf } = await import("../../dialects/duckdb/read-rows");
   const result = new SqlResult(limit);
   const { native } = session.connection as DuckdbConnection;
   await native.run("BEGIN TRANSACTION READ ONLY");
