@@ -17,7 +17,7 @@ const INEXACT = ["float", "json", "bytes", "bits"];
 export const refusal = (reason: string, column: string | null): Refusal => ({ cause: "unreadable", reason, column });
 
 /** The rows that fit their table. The ends are counted from the first of their lines and keys. */
-export interface WrittenRows {
+interface WrittenRows {
   indexes: Int32Array;
   lineEnds: Int32Array;
   keyEnds: Int32Array;
@@ -54,9 +54,11 @@ export class LineWriter {
 
   /** Rejects the rows that `table` cannot hold. */
   writeRows(rows: Uint32Array, table: string): WrittenRows {
-    const [indexes, lineEnds, keyEnds] = [0, 1, 2].map(() => new Int32Array(rows.length));
-    const count = this.fill({ indexes: indexes!, lineEnds: lineEnds!, keyEnds: keyEnds! }, rows, table);
-    const used = (values?: Int32Array): Int32Array => values!.subarray(0, count);
+    const indexes = new Int32Array(rows.length);
+    const lineEnds = new Int32Array(rows.length);
+    const keyEnds = new Int32Array(rows.length);
+    const count = this.fill({ indexes, lineEnds, keyEnds }, rows, table);
+    const used = (values: Int32Array): Int32Array => values.subarray(0, count);
     return { indexes: used(indexes), lineEnds: used(lineEnds), keyEnds: used(keyEnds) };
   }
 

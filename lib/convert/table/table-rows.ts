@@ -6,7 +6,7 @@ import type { Batch } from "../encode/batch";
 import { keptRows } from "../encode/gather";
 import type { Plan } from "../types";
 import { LineWriter, refusal } from "./line-writer";
-import { hasDates, periodOfDate, tableOfPeriod } from "./periods";
+import { periodOfDate, tableOfPeriod } from "./periods";
 import { risingKeysOf } from "./rising-keys";
 import type { Shape, TablePlan } from "./schema";
 import type { TablePart, TableRows } from "./types";
@@ -16,7 +16,7 @@ const UNFIT_NUMBER: Reason = "not a number that the column can hold";
 /** The batch's rows by the period of their table. */
 function rowsByPeriod({ layout }: Plan, { pattern }: TablePlan, batch: Batch): Map<number, Uint32Array> {
   const rows = keptRows(batch);
-  if (layout.time === null || !hasDates(pattern)) return new Map([[0, rows]]);
+  if (layout.time === null) return new Map([[0, rows]]);
   const clock = orderClock(layout);
   const [byPeriod, byHour] = [new Map<number, number[]>(), new Map<number, number[]>()];
   for (const index of rows) {
