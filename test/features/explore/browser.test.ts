@@ -190,12 +190,14 @@ describeInBrowser("the explorer", (app) => {
     await header("message").dragTo(header("n"));
     await page.getByRole("button", { name: "Resize at" }).press("ArrowRight");
     await poll(() => param(page, "widths")).toMatch(/^\d+:at$/);
-    await page.reload();
-    await whenInteractive(page);
     await poll(() => headers(page)).toBe("at,message,n,level");
     await page.goBack();
     await poll(() => param(page, "widths")).toBeNull();
     await page.goBack();
+    await poll(() => headers(page)).toBe("at,n,level,message");
+    // The reload comes last: Next answers a second Back after one by loading the page anew, which would swallow a click.
+    await page.reload();
+    await whenInteractive(page);
     await poll(() => headers(page)).toBe("at,n,level,message");
 
     await page.getByRole("tab", { name: "Summary" }).click();
