@@ -1,5 +1,5 @@
-// The two statements on the catalog that Prisma cannot express.
-import type { PrismaClient } from "@/prisma/generated/sqlite/client";
+// The statements on the catalog that Prisma cannot express, or only slowly.
+import type { Prisma, PrismaClient, SourceFile } from "@/prisma/generated/sqlite/client";
 
 /** Counts finished imports, and the rows they wrote, by minute. Every zone's day starts on a whole minute. */
 export async function importsByMinute(
@@ -16,6 +16,16 @@ export async function importsByMinute(
     imports: Number(imports),
     rows: Number(loaded),
   }));
+}
+
+/** `createMany` takes a third of a millisecond for each row, which is a minute for a full inbox. */
+export function insertSourceFiles(catalog: PrismaClient, files: SourceFile[]): Prisma.PrismaPromise<number> {
+  const columns = Object.keys(files[0]!) as Array<keyof SourceFile>;
+  const row = `(${columns.map(() => "?").join()})`;
+  return catalog.$executeRawUnsafe(
+    `INSERT INTO millrace_source_files (${columns.join()}) VALUES ${files.map(() => row).join()}`,
+    ...files.flatMap((file) => columns.map((column) => file[column])),
+  );
 }
 
 /** Writes a consistent copy of the embedded catalog to a new file. */

@@ -11,7 +11,7 @@ export { explainSqlError, flipDelivered, PartlyKept, tryStatements } from "./dia
 export { suggestSql } from "./dialects/mysql/after-import/suggest";
 export { listUserTables } from "./dialects/mysql/after-import/user-tables";
 export { openLookupTable } from "./dialects/mysql/lookup-table";
-export { copyCatalog, importsByMinute } from "./catalog-sql";
+export { copyCatalog, importsByMinute, insertSourceFiles } from "./catalog-sql";
 export * from "./dialects/open-store";
 export { TextTooLong, lockLost } from "./errors";
 export { evaluator } from "./expressions/evaluator";

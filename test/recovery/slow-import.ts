@@ -7,7 +7,9 @@ export const file = `at,n\n${lines(ROWS, (i) => `${timeOf(i, 100)},${i}`)}`;
 
 /** Tiny chunks make a small file take seconds, so that a fault can be aimed at the middle of it. */
 export async function slowCluster(servers, settings = {}) {
-  const cluster = await createCluster(servers, { MILLRACE_CHUNK_BYTES: "1500", ...settings });
+  // A chunk takes DuckDB at least twice as long as it takes MySQL.
+  const chunkBytes = servers.mysqlUrl ? "1500" : "3000";
+  const cluster = await createCluster(servers, { MILLRACE_CHUNK_BYTES: chunkBytes, ...settings });
   onTestFinished(() => cluster.remove());
   return cluster;
 }

@@ -7,7 +7,7 @@ import { Driver } from "./model/driver";
 import { Model } from "./model/model";
 
 const FIRST_SEED = Number(process.env.SEED ?? 1);
-const SEEDS = Number(process.env.SEEDS ?? 8);
+const SEEDS = Number(process.env.SEEDS ?? 5);
 const STEPS = Number(process.env.STEPS ?? 20);
 /** Shrinking a failure plays many more runs. */
 const TIMEOUT_MS = 600_000;

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Catalog } from "@/lib/runtime/catalog/catalog";
+import { insertSourceFiles } from "@/lib/store";
 import type { SourceFile } from "@/prisma/generated/sqlite/client";
 import { bytesOf, type Connection, type Entry, type RawPath, sameStamp, toRaw } from "../connections/connection";
 import type { SourceDefinition } from "../definition";
@@ -71,7 +72,7 @@ export async function scanInbox(
   const added = files.map(({ row }) => row).filter(({ id }) => !stored.has(id));
   const writes = [
     ...batches(gone.map(({ id }) => id)).map((ids) => catalog.sourceFile.deleteMany({ where: { id: { in: ids } } })),
-    ...batches(added).map((data) => catalog.sourceFile.createMany({ data })),
+    ...batches(added).map((batch) => insertSourceFiles(catalog, batch)),
   ];
   if (writes.length > 0) await catalog.$transaction(writes, { timeout: 300_000 });
   return files;
