@@ -1,4 +1,4 @@
-import { CR, LF, viewOf } from "@/lib/core/values/ascii";
+import { CR, LF } from "@/lib/core/values/ascii";
 
 export const NEED_MORE = -1;
 
@@ -32,17 +32,6 @@ export function countLineEnds(bytes: Buffer, start: number, end: number): number
   let count = 0;
   for (let at = start; at < end; at++) if (bytes[at] === LF || (bytes[at] === CR && bytes[at + 1] !== LF)) count++;
   return count;
-}
-
-/** Caches the `DataView` of the current buffer, so that none is allocated for each record. */
-export class LastView {
-  private bytes: Buffer = Buffer.alloc(0);
-  private view = viewOf(this.bytes);
-
-  of(bytes: Buffer): DataView {
-    if (bytes !== this.bytes) this.view = viewOf((this.bytes = bytes));
-    return this.view;
-  }
 }
 
 /** Finds the next occurrence of one byte. It remembers the place, so a rare byte is not searched for again on every line. */

@@ -227,7 +227,7 @@ export class RowEncoder {
     batch.recordEnds[index] = records.end;
     if (!time) return;
     batch.seconds[index] = time.seconds;
-    batch.micros[index] = time.cursor.micros;
+    batch.micros[index] = time.micros;
   }
 }
 

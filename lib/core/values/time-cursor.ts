@@ -64,6 +64,8 @@ export class TimeCursor {
   hasTime = false;
   /** Day and month were bare numbers before the year. `day` holds the first of them. */
   unordered = false;
+  /** It begins as `2026-03-01 09:05:00` does. */
+  fixedWidth = false;
   /** 0 or 12 on a 12-hour clock, otherwise -1. */
   half = -1;
 
@@ -89,7 +91,7 @@ export class TimeCursor {
     this.at = start;
     this.end = end;
     this.hour = this.minute = this.second = this.micros = this.offset = 0;
-    this.zoned = this.hasTime = this.unordered = false;
+    this.zoned = this.hasTime = this.unordered = this.fixedWidth = false;
     this.half = -1;
   }
 

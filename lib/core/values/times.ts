@@ -29,7 +29,8 @@ export function scanTime(
   digits?: DigitTimes,
 ): boolean {
   cursor.reset(bytes, start, end);
-  if (scanFixedWidth(cursor, bytes, start, end)) return cursor.at === end || scanClockEnd(cursor);
+  cursor.fixedWidth = scanFixedWidth(cursor, bytes, start, end);
+  if (cursor.fixedWidth) return cursor.at === end || scanClockEnd(cursor);
   if (bytes[start] === OPEN && bytes[end - 1] === CLOSE && isDigit(bytes[start + 1]!))
     return scanTime(cursor, bytes, start + 1, end - 1);
   if (digits !== undefined && scanDigits(cursor, digits)) return true;

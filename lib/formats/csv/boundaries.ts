@@ -1,6 +1,7 @@
 import { MAX_RECORD_BYTES } from "@/lib/core/limits";
 import { LF } from "@/lib/core/values/ascii";
-import { afterLineEnd, type Boundaries, Finder, LastView, LineBoundaries, lineEnd, NEED_MORE } from "../boundaries";
+import { LastView } from "@/lib/core/values/last-view";
+import { afterLineEnd, type Boundaries, Finder, LineBoundaries, lineEnd, NEED_MORE } from "../boundaries";
 import { isEscaped } from "./dump";
 import type { CsvDialect } from "./schema";
 import { CsvSyntax } from "./syntax";

@@ -10,7 +10,7 @@ import {
   SLASH,
   SPACE,
 } from "@/lib/core/values/ascii";
-import { LastView } from "../boundaries";
+import { LastView } from "@/lib/core/values/last-view";
 import { IN_SCRATCH, QUOTE_FREE } from "../records";
 import { ACCESS } from "./known-layouts";
 import { LastText } from "./last-text";

@@ -1,4 +1,4 @@
-import { LastView } from "../boundaries";
+import { LastView } from "@/lib/core/values/last-view";
 
 const MAX_WORDS = 8;
 

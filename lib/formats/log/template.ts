@@ -1,5 +1,6 @@
 import { BACKSLASH, firstFlag, flagEqual, fourOf, isDigit, MINUS, POINT, QUOTE, SPACE } from "@/lib/core/values/ascii";
-import { afterLineEnd, LastView, lineEnd } from "../boundaries";
+import { LastView } from "@/lib/core/values/last-view";
+import { afterLineEnd, lineEnd } from "../boundaries";
 import type { Parts, Slot } from "./schema";
 import { slotKind } from "./slot-kinds";
 import { type LogTimeScanner, NO_MATCH } from "./time-scanner";
