@@ -1,16 +1,16 @@
 import { createRequire } from "node:module";
 import type Iconv from "iconv-lite";
 import { isJson } from "@/lib/core/json";
-import { MINUS, POINT, ZERO } from "@/lib/core/values/ascii";
+import { MINUS, POINT, viewOf, ZERO } from "@/lib/core/values/ascii";
 import { DAY_SECONDS } from "@/lib/core/values/calendar";
 import { type Clock, secondsOfSqlTime, sqlTime, wallOf } from "@/lib/core/values/clock";
 import type { Output } from "@/lib/core/values/output";
 import { withDetail } from "@/lib/formats/reasons";
 import type { Limit, TableColumn } from "./schema";
-import { copyBare, copyDigits, TIME_LENGTH } from "./short-cells";
+import { copyBare, copyCell, copyDigits, TIME_LENGTH } from "./short-cells";
 
 /** Copies a converted cell into a table's line, or gives the reason why the column cannot hold it. */
-export type CellWriter = (bytes: Buffer, start: number, end: number, out: Output) => string | null;
+export type CellWriter = (cells: Output, start: number, end: number, out: Output) => string | null;
 type LimitOf<Kind> = Extract<Limit, { kind: Kind }>;
 
 const MAX_TIMESTAMP = 2 ** 31 - 1;
@@ -18,8 +18,8 @@ const MAX_DURATION_HOURS = 838;
 const DURATION = /^-?(\d{1,3}):[0-5]\d(?::[0-5]\d(?:\.(\d*?)0*)?)?$/;
 const HEX = /^0x(?:[\da-f]{2})*$/i;
 
-function copy(bytes: Buffer, start: number, end: number, out: Output): null {
-  out.copy(bytes, start, end);
+function copy({ view }: Output, start: number, end: number, out: Output): null {
+  copyCell(view, start, end, out);
   return null;
 }
 
@@ -28,11 +28,11 @@ function written(cell: string, out: Output): null {
   return null;
 }
 
-const textOf = (bytes: Buffer, start: number, end: number): string =>
+const textOf = ({ bytes }: Output, start: number, end: number): string =>
   bytes.toString("utf8", start + 1, end - 1).replaceAll('""', '"');
 
 /** Where a number or a time ends without the zeros beyond `scale`, or -1 if other digits stand there. */
-function endAtScale(bytes: Buffer, point: number, end: number, scale: number): number {
+function endAtScale({ bytes }: Output, point: number, end: number, scale: number): number {
   const last = scale === 0 ? point : point + 1 + scale;
   for (let at = point + 1 + scale; at < end; at++) if (bytes[at] !== ZERO) return -1;
   return Math.min(last, end);
@@ -57,16 +57,17 @@ function textWriter({ maxLength, countsBytes, charset }: LimitOf<"text">, sqlTyp
   const tooLong = withDetail("too long for the column", sqlType);
   const foreign = withDetail("not in the column's character set", charset);
   const firstSuspectByte = charset === "utf8mb4" ? 0x100 : charset.startsWith("utf8") ? 0xf0 : 0x80;
-  return (bytes, start, end, out) => {
+  return (cells, start, end, out) => {
     let plain = end - start - 2 <= maxLength;
-    if (firstSuspectByte < 0x100) for (let at = start; plain && at < end; at++) plain = bytes[at]! < firstSuspectByte;
-    if (plain) return copyBare(bytes, start, end, out) ? null : copy(bytes, start, end, out);
-    const text = textOf(bytes, start, end);
+    if (firstSuspectByte < 0x100)
+      for (let at = start; plain && at < end; at++) plain = cells.bytes[at]! < firstSuspectByte;
+    if (plain) return copyBare(cells.view, start, end, out) ? null : copy(cells, start, end, out);
+    const text = textOf(cells, start, end);
     const size = encodedLength(text, charset) ?? 0;
     if (size < 0) return foreign;
     // The server counts code points, of which a string's length may count one as two.
     const fits = countsBytes ? size <= maxLength : text.length <= maxLength || Array.from(text).length <= maxLength;
-    return fits ? copy(bytes, start, end, out) : tooLong;
+    return fits ? copy(cells, start, end, out) : tooLong;
   };
 }
 
@@ -84,25 +85,27 @@ function isDuration(text: string, scale: number): boolean {
 
 function integerWriter({ min, max }: LimitOf<"integer">, unfit: string): CellWriter {
   const [low, high] = [BigInt(min), BigInt(max)];
+  const isSigned = low < 0n;
   const safeDigits = low > 0n ? 0 : max.length - 1;
-  return (bytes, start, end, out) => {
-    if (end - start <= safeDigits && (low < 0n || bytes[start] !== MINUS)) return copy(bytes, start, end, out);
-    const value = BigInt(bytes.toString("latin1", start, end));
-    return value >= low && value <= high ? copy(bytes, start, end, out) : unfit;
+  return (cells, start, end, out) => {
+    if (end - start <= safeDigits && (isSigned || cells.bytes[start] !== MINUS)) return copy(cells, start, end, out);
+    const value = BigInt(cells.bytes.toString("latin1", start, end));
+    return value >= low && value <= high ? copy(cells, start, end, out) : unfit;
   };
 }
 
 function decimalWriter({ precision, scale, unsigned }: LimitOf<"decimal">, unfit: string): CellWriter {
-  return (bytes, start, end, out) => {
+  return (cells, start, end, out) => {
+    const { bytes } = cells;
     const negative = bytes[start] === MINUS;
     let first = negative ? start + 1 : start;
     if (bytes[first] === ZERO) first++;
     let point = first;
     while (point < end && bytes[point] !== POINT) point++;
-    const last = endAtScale(bytes, point, end, scale);
+    const last = endAtScale(cells, point, end, scale);
     return last < 0 || point - first > precision - scale || (negative && unsigned)
       ? unfit
-      : copy(bytes, start, last, out);
+      : copy(cells, start, last, out);
   };
 }
 
@@ -114,41 +117,43 @@ function fitsSingle(value: number): boolean {
 
 /** Writes a stored time on another clock, which is `shiftAt` seconds ahead. */
 function timeWriter(scale: number, shiftAt: (stored: number) => number, unfit: string): CellWriter {
-  /** Whether the two clocks agree all day, as they mostly do. The key is the digits of the date. */
+  /** Whether the two clocks agree all day, as they mostly do. */
   const agreeing = new Map<number, boolean>();
-  return (bytes, start, end, out) => {
-    const last = endAtScale(bytes, start + TIME_LENGTH, end, scale);
+  return (cells, start, end, out) => {
+    const last = endAtScale(cells, start + TIME_LENGTH, end, scale);
     if (last < 0) return unfit;
-    let day = 0;
-    for (let at = start; at < start + 10; at++) if (bytes[at] !== MINUS) day = day * 10 + bytes[at]! - ZERO;
+    const { view, length } = out;
+    copyDigits(cells.view, start, out);
+    // The low four bits of the date's eight digits fit into one integer.
+    const day = (view.getInt32(length, true) & 0x0f0f0f0f) | ((view.getInt32(length + 4, true) & 0x0f0f0f0f) << 4);
     let agrees = agreeing.get(day);
     if (agrees === undefined) {
-      const midnight = secondsOfSqlTime(bytes.toString("latin1", start, start + 10));
+      const midnight = secondsOfSqlTime(cells.bytes.toString("latin1", start, start + 10));
       agrees = shiftAt(midnight) === 0 && shiftAt(midnight + DAY_SECONDS) === 0;
       agreeing.set(day, agrees);
     }
-    if (agrees) copyDigits(bytes, start, out);
-    else {
-      const stored = secondsOfSqlTime(bytes.toString("latin1", start, start + TIME_LENGTH));
-      copyDigits(Buffer.from(sqlTime(stored + shiftAt(stored))), 0, out);
+    if (!agrees) {
+      out.length = length;
+      const stored = secondsOfSqlTime(cells.bytes.toString("latin1", start, start + TIME_LENGTH));
+      copyDigits(viewOf(Buffer.from(sqlTime(stored + shiftAt(stored)))), 0, out);
     }
-    return copy(bytes, start + TIME_LENGTH, last, out);
+    return copy(cells, start + TIME_LENGTH, last, out);
   };
 }
 
 function timestampWriter({ scale, offsetSeconds }: LimitOf<"timestamp">, clock: Clock, unfit: string): CellWriter {
   const write = timeWriter(scale, () => offsetSeconds - clock.offset, unfit);
   const [first, last] = [sqlTime(1 + clock.offset), sqlTime(MAX_TIMESTAMP + clock.offset)];
-  return (bytes, start, end, out) => {
-    const time = bytes.toString("latin1", start, start + TIME_LENGTH);
-    return time < first || time > last ? unfit : write(bytes, start, end, out);
+  return (cells, start, end, out) => {
+    const time = cells.bytes.toString("latin1", start, start + TIME_LENGTH);
+    return time < first || time > last ? unfit : write(cells, start, end, out);
   };
 }
 
 function epochWriter({ scale, max }: LimitOf<"epoch">, clock: Clock, unfit: string): CellWriter {
-  return (bytes, start, end, out) => {
-    if (endAtScale(bytes, start + TIME_LENGTH, end, scale) < 0) return unfit;
-    const text = bytes.toString("latin1", start, end);
+  return (cells, start, end, out) => {
+    if (endAtScale(cells, start + TIME_LENGTH, end, scale) < 0) return unfit;
+    const text = cells.bytes.toString("latin1", start, end);
     const fraction = Math.round(Number(`0${text.slice(TIME_LENGTH)}`) * 10 ** scale);
     const count = (secondsOfSqlTime(text) - clock.offset) * 10 ** scale + fraction;
     return count < 0 || count > Number(max) ? unfit : written(String(count), out);
@@ -162,8 +167,8 @@ export function cellWriterFor({ limit, sqlType }: TableColumn, clock: Clock): Ce
   const unfit = withDetail("does not fit the column", sqlType);
   const ifText =
     (fits: (text: string) => boolean): CellWriter =>
-    (bytes, start, end, out) =>
-      fits(textOf(bytes, start, end)) ? copy(bytes, start, end, out) : unfit;
+    (cells, start, end, out) =>
+      fits(textOf(cells, start, end)) ? copy(cells, start, end, out) : unfit;
   switch (limit.kind) {
     case "text":
       return textWriter(limit, sqlType);
@@ -174,15 +179,15 @@ export function cellWriterFor({ limit, sqlType }: TableColumn, clock: Clock): Ce
     case "duration":
       return ifText((text) => isDuration(text, limit.scale));
     case "bytes":
-      return (bytes, start, end, out) => {
-        const text = textOf(bytes, start, end);
+      return (cells, start, end, out) => {
+        const text = textOf(cells, start, end);
         const value = HEX.test(text) ? Buffer.from(text.slice(2), "hex") : Buffer.from(text);
         const fits = value.length >= limit.minBytes && value.length <= limit.maxBytes;
         return fits ? written(hexCell(value.toString("hex")), out) : unfit;
       };
     case "bits":
-      return (bytes, start, end, out) => {
-        const value = BigInt(bytes.toString("latin1", start, end));
+      return (cells, start, end, out) => {
+        const value = BigInt(cells.bytes.toString("latin1", start, end));
         return value === BigInt.asUintN(limit.bits, value) ? written(hexCell(value.toString(16)), out) : unfit;
       };
     case "integer":
@@ -191,11 +196,11 @@ export function cellWriterFor({ limit, sqlType }: TableColumn, clock: Clock): Ce
       return decimalWriter(limit, unfit);
     case "float":
       if (!limit.single && !limit.unsigned) return copy;
-      return (bytes, start, end, out) => {
-        const value = Number(bytes.toString("latin1", start, end));
+      return (cells, start, end, out) => {
+        const value = Number(cells.bytes.toString("latin1", start, end));
         return (limit.unsigned && value < 0) || (limit.single && !fitsSingle(value))
           ? unfit
-          : copy(bytes, start, end, out);
+          : copy(cells, start, end, out);
       };
     case "date":
       return copy;

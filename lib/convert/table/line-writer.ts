@@ -43,6 +43,8 @@ export class LineWriter {
     private readonly keys: Output,
   ) {
     const { columns } = shape;
+    // The last cell is read in whole words too.
+    batch.lines.reserve(4);
     this.writers = columns.map((column) => cellWriterFor(column, plan.layout.clock));
     this.emptyCells = columns.map(({ emptyCell }) => (emptyCell === null ? null : Buffer.from(emptyCell)));
     // V8 compiles the loops again for each new kind of array, and typed arrays have only one.
@@ -90,7 +92,6 @@ export class LineWriter {
 
   private writeLine(index: number, table: string): Refusal | null {
     const { batch, lines, writers, starts, sources, lacking } = this;
-    const { bytes } = batch.lines;
     for (let i = 0; i < lacking.length; i++) {
       const source = lacking[i]!;
       if (!batch.isNull(index, source))
@@ -109,7 +110,7 @@ export class LineWriter {
         const start = batch.cellStart(index, source);
         const end = batch.cellEnd(index, source);
         lines.reserve(end - start + 32);
-        const reason = writers[place]!(bytes, start, end, lines);
+        const reason = writers[place]!(batch.lines, start, end, lines);
         if (reason !== null) return refusal(reason, this.shape.columns[place]!.name);
       }
       lines.byte(place === sources.length - 1 ? LF : COMMA);
