@@ -14,6 +14,8 @@ export interface ChunkSize {
 
 /** The longest record, and what a boundary may need to see beyond it. */
 const LOOK_AHEAD_BYTES = 2 * MAX_RECORD_BYTES + FOOTER_BYTES;
+/** The next chunk may be a little longer than the last, and a whole block is read beyond its end. */
+const SPARE_BYTES = 2 * 2 ** 20;
 
 /** Cuts text into chunks. Where it cuts depends on the records alone, not on how the bytes arrived. */
 class Splitter {
@@ -102,15 +104,29 @@ class Splitter {
   }
 
   cut(): Chunk {
-    const { start, at, firstRow, records, bytesRead } = this;
+    const { firstRow, records, bytesRead } = this;
     if (this.row > MAX_LINES) throw fileTooLarge(this.file.name);
-    const bytes = Buffer.allocUnsafeSlow(at - start);
-    this.bytes.copy(bytes, 0, start, at);
+    const bytes = this.takeBytes();
     const skippedLines = this.index === 0 ? this.titleLines : 0;
-    this.start = at;
     this.firstRow = this.row;
     this.records = 0;
     return { index: this.index++, bytesRead, bytes, firstRow, records, skippedLines };
+  }
+
+  /** The open chunk's bytes, over an ArrayBuffer of their own. A large chunk gets the store, and what follows it is copied. */
+  private takeBytes(): Buffer {
+    const { start, at } = this;
+    const [chunk, rest] = [this.bytes.subarray(start, at), this.rest()];
+    if (start > 0 || chunk.length <= rest.length) {
+      const copy = Buffer.allocUnsafeSlow(chunk.length);
+      chunk.copy(copy);
+      this.start = at;
+      return copy;
+    }
+    this.store = Buffer.allocUnsafeSlow(Math.min(this.store.length, chunk.length + SPARE_BYTES + rest.length));
+    this.bytes = this.store.subarray(0, rest.copy(this.store));
+    this.at = 0;
+    return chunk;
   }
 }
 
