@@ -77,14 +77,13 @@ export async function tableImports(rig: Rig): Promise<void> {
   compare(`5M with a key, 1 in 10,000 a duplicate, against ${against}`, withDuplicates!, keyedTheirs!, { faster: 0.7 });
   discard(clean, overlong);
 
-  // At 5M rows these rounds would take a quarter of an hour. The command's start weighs more in a smaller file.
-  const [earlier, later] = [1, 2].map((seed) => writeLogs(rig.file(`${seed}.csv`), { rows: rig.scaled(2e6), seed }));
+  const [earlier, later] = [1, 2].map((seed) => writeLogs(rig.file(`${seed}.csv`), { rows, seed }));
   const full: Table = { more: KEYED, fill: (url) => plain(url, earlier!) };
   const [upserts, replaced] = await mediansInTurns(
     () => timeInto(rig, full, peer("upserts"), later!),
     () => timeInto(rig, full, millrace({ options: ["--on-duplicate", "replace"] }), later!),
   );
-  compare("2M rows, all replaced, against batched upserts", replaced!, upserts!, { faster: 1 });
+  compare("5M rows, all replaced, against batched upserts", replaced!, upserts!, { faster: 1 });
   discard(earlier!, later!);
   report("peak memory (at most 512 MB)", `${Math.max(...peaks)} MB`);
 }
