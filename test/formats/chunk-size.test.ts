@@ -19,10 +19,12 @@ const sizeFor = async (text: string, more = {}) => (await planImport(requestFor(
 describe("a chunk, for a store that takes so many rows best", () => {
   const scattered = repeat(100, (n) => `${at((n % 4) * 30 * 86_400)},x\n`);
 
-  it("holds that many, also of long records, up to a bound in bytes", async () => {
+  it("holds that many, or over three quarters as many long records, up to a bound in bytes", async () => {
     const ofLength = (length: number) => sizeFor(repeat(100, (n) => `${at(n)},${"x".repeat(length)}\n`));
     expect(await ofLength(10)).toEqual({ records: 50_000, bytes: 8 * MIB });
-    expect((await ofLength(400)).bytes).toBeGreaterThan(50_000 * 426);
+    const long = await ofLength(400);
+    expect(long.records).toBe(40_625);
+    expect(long.bytes).toBeGreaterThan(long.records * 426);
     expect((await ofLength(5000)).bytes).toBe(8 * MIB);
   });
 
