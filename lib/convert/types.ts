@@ -45,6 +45,8 @@ export interface ShardLines {
   month: string;
   rows: number;
   bytes: Uint8Array;
+  /** No line has more bytes than this. */
+  longestLine: number;
 }
 
 /** The same for rejects, in row order: `_import,_row,"cause","reason","column","text"`. */

@@ -52,11 +52,18 @@ export function countBuckets(order: Uint32Array, buckets: Float64Array): BucketC
   return counts;
 }
 
+function longestLineOf(batch: Batch): number {
+  let longest = 0;
+  for (let i = 0; i < batch.count; i++) longest = Math.max(longest, batch.lineEnd(i) - batch.lineStart(i));
+  return longest;
+}
+
 /** `order` is sorted by time, so each month is one run of it. */
 export function gatherShards(batch: Batch, layout: Layout, order: Uint32Array, buckets: Float64Array): ShardLines[] {
   const monthAt = (position: number): string => monthOfBucket(layout, buckets[order[position]!]!);
   const { bytes, placeOf } = arrangeLines(batch, order);
   const placeAt = (position: number): number => (position < order.length ? placeOf(order[position]!) : bytes.length);
+  const longestLine = longestLineOf(batch);
   const shards: ShardLines[] = [];
   for (let from = 0, to = 0; from < order.length; from = to) {
     const month = monthAt(from);
@@ -66,7 +73,7 @@ export function gatherShards(batch: Batch, layout: Layout, order: Uint32Array, b
       else beyond = middle;
     }
     if (shards.length === MAX_SHARDS) throw tooManyMonths(layout.time!);
-    shards.push({ month, rows: to - from, bytes: bytes.subarray(placeAt(from), placeAt(to)) });
+    shards.push({ month, rows: to - from, bytes: bytes.subarray(placeAt(from), placeAt(to)), longestLine });
   }
   return shards;
 }

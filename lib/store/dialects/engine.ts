@@ -7,6 +7,8 @@ export interface BulkLoad {
   columns: string[];
   rows: number;
   bytes: Uint8Array;
+  /** In bytes. If it is known, the lines may be read with less memory. */
+  longestLine?: number;
 }
 
 export interface Connection {

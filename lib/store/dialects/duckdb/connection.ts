@@ -13,9 +13,14 @@ import { runInBackground } from "./run-in-background";
 /** Nothing is left to DuckDB's guesses. */
 const COPY_OPTIONS = `AUTO_DETECT false, HEADER false, DELIMITER ',', QUOTE '"', ESCAPE '"', NEW_LINE '\\n',
   NULLSTR 'NULL', ALLOW_QUOTED_NULLS false, PARALLEL false`;
-const DEFAULT_LINE_BYTES = 2_000_000;
+/** DuckDB uses buffers of this size again, where for larger ones it asks the system for new memory at each load. */
+const SMALL_BUFFER_BYTES = 512 << 10;
 /** A smaller load is over before it would first be polled. */
 const LARGE_BYTES = 1 << 20;
+
+/** No line may be longer than DuckDB's buffer. One that holds the whole file fits any. */
+const bufferBytesFor = ({ bytes, longestLine = bytes.length }: BulkLoad): number =>
+  4 * longestLine <= SMALL_BUFFER_BYTES ? SMALL_BUFFER_BYTES : bytes.length + 1024;
 
 const quoteName = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 export const quoteText = (text: string): string => `'${text.replaceAll("'", "''")}'`;
@@ -53,10 +58,10 @@ export class DuckdbConnection implements Connection {
     }
   }
 
-  async load({ table, columns, rows, bytes }: BulkLoad): Promise<void> {
+  async load(lines: BulkLoad): Promise<void> {
+    const { table, columns, rows, bytes } = lines;
     this.leaveGate ??= await loadGate.enter();
-    // One buffer that holds the whole file fits any line, and saves stitching lines across buffers.
-    const size = Math.max(bytes.length + 1024, DEFAULT_LINE_BYTES);
+    const size = bufferBytesFor(lines);
     try {
       const rowsChanged = await this.pool.loadFiles.with(bytes, async (file) => {
         const copy = `COPY ${quoteName(table)} (${columns.map(quoteName).join(",")}) FROM ${quoteText(file)}

@@ -23,7 +23,7 @@ const DRAIN_MS = 1000;
 /** How long a write waits for a compaction, before that is given up. */
 const WRITE_WAIT_MS = 5000;
 /** Of bulk-load lines, whose blocks take about a fifth of this. */
-const RELEASE_EVERY_BYTES = 128 * 2 ** 20;
+const RELEASE_EVERY_BYTES = 256 * 2 ** 20;
 const RELEASE_DRAIN_MS = 200;
 const INTERRUPT_EVERY_MS = 50;
 /** DuckDB's own words when another program has the file open. What it quotes from the system may be in any language. */
