@@ -52,7 +52,9 @@ export const showOverview = defineUseCase({
     const open = { ...watched, state: { in: unfinishedStates } };
     const finishedAt = { gt: DateTime.now().minus({ days: FAILURE_DAYS }).toJSDate() };
     const undelivered = (await findHolds(services.catalog)).map(({ importId }) => importId);
-    const failed = { OR: [{ ...watched, state: "failed", resolved: false, finishedAt }, { id: { in: undelivered } }] };
+    const unresolved = { ...watched, state: "failed", resolved: false, finishedAt };
+    // Prisma writes an empty list as `OR 1=0`, for which SQLite reads every job.
+    const failed = undelivered.length > 0 ? { OR: [unresolved, { id: { in: undelivered } }] } : unresolved;
     const [openTotal, openJobs, failedTotal, failedJobs, latest, activity] = await Promise.all([
       job.count({ where: open }),
       job.findMany({ where: open, orderBy: [{ state: "desc" }, { id: "asc" }], take: LIST_SIZE }),
